@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(entail VERSION 0.1.0 DESCRIPTION "A logic inference engine" LANGUAGES CXX)
+
+option(ENTAIL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ENTAIL_NATIVE "Translate hot predicates to x86-64 code" ON)
+option(ENTAIL_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+set(ENTAIL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+entail_layer(term engine/term LIBRARIES GMP::gmp)
+entail_layer(proof engine/proof USES term)
+entail_layer(backward engine/backward USES term proof LIBRARIES ${ENTAIL_NATIVE_LIBRARIES})
+entail_layer(forward engine/forward USES term proof LIBRARIES Threads::Threads)
+entail_layer(prover engine/prover USES term proof LIBRARIES CaDiCaL::cadical Threads::Threads)
+entail_layer(search engine/search USES term proof)
+
+entail_layer(source parser/source USES term LIBRARIES utf8proc::utf8proc)
+entail_layer(prolog parser/prolog USES source LIBRARIES taocpp::pegtl)
+entail_layer(tptp parser/tptp USES source prover LIBRARIES taocpp::pegtl)
+entail_layer(textbook parser/textbook USES source prover LIBRARIES taocpp::pegtl)
+entail_layer(datalog parser/datalog USES source forward LIBRARIES taocpp::pegtl)
+entail_layer(table parser/table USES source LIBRARIES taocpp::pegtl)
+
+entail_layer(stdlib stdlib
+  USES backward forward prover search prolog tptp textbook datalog table
+  LIBRARIES nlohmann_json::nlohmann_json)
+
+file(GLOB_RECURSE repl_sources CONFIGURE_DEPENDS repl/*.cpp)
+entail_check_includes(repl repl)
+add_executable(entail ${repl_sources})
+target_link_libraries(entail PRIVATE entail_stdlib entail_options CLI11::CLI11 Edit::edit)
+# Binding the C++ runtime at start-up would take longer than starting the engine.
+target_link_options(entail PRIVATE -static-libstdc++ -static-libgcc)
+
+if(ENTAIL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

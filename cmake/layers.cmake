@@ -1,0 +1,37 @@
+# One library per folder. A folder may include only the folders that it is declared to use.
+
+# Stops the configuration if a file under `folder` includes a project header outside `allowed`.
+function(entail_check_includes folder allowed)
+  file(GLOB_RECURSE files ${PROJECT_SOURCE_DIR}/${folder}/*.[ch]pp)
+  list(JOIN allowed "|" pattern)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^#include \"(engine|parser|stdlib|repl|tests)/")
+    list(FILTER includes EXCLUDE REGEX "^#include \"(${pattern})/")
+    if(includes)
+      message(FATAL_ERROR "${file} reaches outside its layer: ${includes}")
+    endif()
+  endforeach()
+endfunction()
+
+# entail_layer(NAME FOLDER [USES layer...] [LIBRARIES target...]) makes the target entail_NAME.
+function(entail_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    set(sources ${PROJECT_BINARY_DIR}/empty.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "")
+  endif()
+  add_library(entail_${name} STATIC ${sources})
+  target_link_libraries(entail_${name} PUBLIC
+    entail_options Boost::headers fmt::fmt ${layer_LIBRARIES})
+
+  set(allowed ${folder})
+  foreach(used IN LISTS layer_USES)
+    target_link_libraries(entail_${name} PUBLIC entail_${used})
+    get_target_property(reachable entail_${used} ENTAIL_FOLDERS)
+    list(APPEND allowed ${reachable})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(entail_${name} PROPERTIES ENTAIL_FOLDERS "${allowed}")
+  entail_check_includes(${folder} "${allowed}")
+endfunction()
