@@ -1,0 +1,103 @@
+#include "engine/prover/core/term.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace entail::prover {
+namespace {
+
+constexpr std::size_t node_words = sizeof(TermNode) / sizeof(std::uint32_t);
+constexpr std::size_t initial_words = 4096;
+constexpr std::size_t initial_slots = 512;
+constexpr std::size_t max_words = std::size_t{1} << 31;
+
+std::uint32_t hash_application(SymbolId symbol, std::span<const Term> arguments) {
+  constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
+  std::uint64_t hash = (index_of(symbol) + std::uint64_t{1}) * multiplier;
+  for (const Term argument : arguments) hash = (hash ^ (hash >> 29) ^ argument.bits()) * multiplier;
+  return static_cast<std::uint32_t>(hash >> 32);
+}
+
+bool has_arguments(const TermNode& node, std::span<const Term> arguments) {
+  if (node.arity != arguments.size()) return false;
+  for (std::uint32_t i = 0; i < node.arity; ++i) {
+    if (node[i] != arguments[i]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+TermStore::TermStore()
+    : words_(std::make_unique_for_overwrite<std::uint32_t[]>(initial_words)),
+      capacity_(initial_words),
+      table_(initial_slots) {}
+
+TermStore::TermStore(const TermStore& other)
+    : words_(std::make_unique_for_overwrite<std::uint32_t[]>(other.capacity_)),
+      used_(other.used_),
+      capacity_(other.capacity_),
+      table_(other.table_),
+      count_(other.count_) {
+  std::copy_n(other.words_.get(), used_, words_.get());
+}
+
+Term TermStore::make(SymbolId symbol, std::span<const Term> arguments) {
+  const std::uint32_t hash = hash_application(symbol, arguments);
+  const std::size_t mask = table_.size() - 1;
+  std::size_t position = hash & mask;
+  for (; table_[position].term; position = (position + 1) & mask) {
+    const Slot slot = table_[position];
+    if (slot.hash != hash) continue;
+    const TermNode& node = (*this)[slot.term];
+    if (node.symbol == symbol && has_arguments(node, arguments)) return slot.term;
+  }
+  const Term term = append(symbol, arguments);
+  table_[position] = {hash, term};
+  if (++count_ * 2 > table_.size()) grow_table();
+  return term;
+}
+
+std::size_t TermStore::bytes() const {
+  return used_ * sizeof(std::uint32_t) * (outgrown_.empty() ? 1 : 2) + table_.size() * sizeof(Slot);
+}
+
+Term TermStore::append(SymbolId symbol, std::span<const Term> arguments) {
+  const std::size_t end = used_ + node_words + arguments.size();
+  if (end > capacity_) grow_words(end);
+  auto* node = new (&words_[used_])
+      TermNode{symbol, static_cast<std::uint32_t>(arguments.size()), 1, 0, 0, 0};
+  auto* slot = reinterpret_cast<Term*>(node + 1);
+  for (const Term argument : arguments) {
+    new (slot++) Term(argument);
+    node->size = std::min(node->size + size(argument), max_term_size);
+    node->variables |= variables(argument);
+  }
+  const Term term = Term::from_bits(static_cast<std::uint32_t>(used_ * 2));
+  used_ = end;
+  return term;
+}
+
+void TermStore::grow_words(std::size_t needed) {
+  if (needed > max_words) throw std::bad_alloc();
+  const std::size_t capacity = std::min(std::max(needed, capacity_ * 4), max_words);
+  auto words = std::make_unique_for_overwrite<std::uint32_t[]>(capacity);
+  std::copy_n(words_.get(), used_, words.get());
+  outgrown_.push_back(std::move(words_));
+  words_ = std::move(words);
+  capacity_ = capacity;
+}
+
+void TermStore::grow_table() {
+  std::vector<Slot> table(table_.size() * 2);
+  const std::size_t mask = table.size() - 1;
+  for (const Slot slot : table_) {
+    if (!slot.term) continue;
+    std::size_t position = slot.hash & mask;
+    while (table[position].term) position = (position + 1) & mask;
+    table[position] = slot;
+  }
+  table_ = std::move(table);
+}
+
+}  // namespace entail::prover
