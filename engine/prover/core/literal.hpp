@@ -41,8 +41,8 @@ enum class ClauseRole : std::uint8_t { axiom, hypothesis, goal };
 struct InputClause {
   Literals literals;
   ClauseRole role = ClauseRole::axiom;  // `goal` if it comes from the negated conjecture
-  // Chosen by whoever made the clause, and handed back in the input steps of a refutation.
-  std::uint32_t source = 0;
+  // The number of the formula that it comes from. Axiom selection keeps such clauses together.
+  std::uint32_t statement = 0;
 };
 
 }  // namespace entail::prover

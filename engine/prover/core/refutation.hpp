@@ -16,7 +16,7 @@
 namespace entail::prover {
 
 enum class Rule : std::uint8_t {
-  // No parents: the input clause `source`.
+  // No parents: the clause at position `source` of the problem.
   input,
   // C | L and D | ~K give (C | D)σ, where σ = mgu(L, K). Either parent may hold the positive one.
   resolution,

@@ -1,0 +1,7 @@
+#include "engine/prover/portfolio/solve.hpp"
+
+namespace entail::prover {
+
+Solution solve(Problem& /*problem*/, const SolveOptions& /*options*/) { return {}; }
+
+}  // namespace entail::prover
