@@ -1,6 +1,6 @@
 find_package(doctest REQUIRED)
 
-add_library(test_main STATIC support/main.cpp)
+add_library(test_main STATIC support/main.cpp support/temporary_folder.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest entail_options)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
