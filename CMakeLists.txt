@@ -27,6 +27,8 @@ entail_layer(table parser/table USES source LIBRARIES taocpp::pegtl)
 entail_layer(stdlib stdlib
   USES backward forward prover search prolog tptp textbook datalog table
   LIBRARIES nlohmann_json::nlohmann_json)
+set_source_files_properties(stdlib/facade/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS ENTAIL_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE repl_sources CONFIGURE_DEPENDS repl/*.cpp)
 entail_check_includes(repl repl)

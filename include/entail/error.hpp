@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 namespace entail {
@@ -48,6 +49,9 @@ class Error : public std::runtime_error {
 class FileError : public Error {
  public:
   FileError(std::string message, std::errc cause) : Error(std::move(message)), cause_(cause) {}
+
+  // "cannot VERB PATH: " and the system's words for the errno value `cause`.
+  FileError(std::string_view verb, std::string_view path, int cause);
 
   [[nodiscard]] std::errc cause() const { return cause_; }
 

@@ -1,14 +1,9 @@
-// An open file, and the errors of the system calls on it.
+// An open file that closes itself.
 #pragma once
 
 #include <unistd.h>
 
-#include <cerrno>
-#include <string>
-#include <string_view>
 #include <utility>
-
-#include "entail/error.hpp"
 
 namespace entail {
 
@@ -31,8 +26,5 @@ class Descriptor {
  private:
   int number_;
 };
-
-// "cannot VERB PATH: cause"
-FileError file_error(std::string_view verb, std::string_view path, int cause = errno);
 
 }  // namespace entail

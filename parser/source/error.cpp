@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "parser/source/descriptor.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail {
@@ -31,6 +30,12 @@ std::string place_of(const Diagnostic& diagnostic) {
   return place;
 }
 
+std::string describe(int cause) {
+  std::string reason = std::generic_category().message(cause);
+  reason[0] = static_cast<char>(utf8::to_lower(static_cast<unsigned char>(reason[0])));
+  return reason;
+}
+
 }  // namespace
 
 std::string Diagnostic::to_string(bool colour) const {
@@ -55,10 +60,8 @@ Error::Error(Diagnostic diagnostic)
                              : diagnostic.to_string()),
       diagnostic_(std::move(diagnostic)) {}
 
-FileError file_error(std::string_view verb, std::string_view path, int cause) {
-  std::string reason = std::generic_category().message(cause);
-  reason[0] = static_cast<char>(utf8::to_lower(static_cast<unsigned char>(reason[0])));
-  return {fmt::format("cannot {} {}: {}", verb, path, reason), static_cast<std::errc>(cause)};
-}
+FileError::FileError(std::string_view verb, std::string_view path, int cause)
+    : FileError(fmt::format("cannot {} {}: {}", verb, path, describe(cause)),
+                static_cast<std::errc>(cause)) {}
 
 }  // namespace entail

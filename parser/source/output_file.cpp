@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -35,7 +36,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     open_temporary();
     fchmod(file_.number(), existing.st_mode & ACCESSPERMS);
   }
-  if (!file_.is_open()) throw file_error("write", path_);
+  if (!file_.is_open()) throw FileError("write", path_, errno);
 }
 
 OutputFile::~OutputFile() {
@@ -49,7 +50,7 @@ void OutputFile::open_temporary() {
   for (unsigned attempt = 0; !file_.is_open(); ++attempt) {
     temporary_ = fmt::format("{}.entail-{}-{}.tmp", folder, getpid(), attempt);
     const int number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (number < 0 && errno != EEXIST) throw file_error("write", path_);
+    if (number < 0 && errno != EEXIST) throw FileError("write", path_, errno);
     file_ = Descriptor(number);
   }
 }
@@ -67,7 +68,7 @@ void OutputFile::write(std::string_view text) {
 void OutputFile::send(std::string_view text) {
   while (!text.empty()) {
     const ssize_t size = ::write(file_.number(), text.data(), text.size());
-    if (size < 0 && errno != EINTR) throw file_error("write", path_);
+    if (size < 0 && errno != EINTR) throw FileError("write", path_, errno);
     if (size > 0) text.remove_prefix(static_cast<std::size_t>(size));
   }
 }
@@ -75,13 +76,13 @@ void OutputFile::send(std::string_view text) {
 void OutputFile::finish() {
   send(buffer_);
   buffer_ = std::string();
-  if (!file_.close()) throw file_error("write", path_);
+  if (!file_.close()) throw FileError("write", path_, errno);
 }
 
 void OutputFile::commit() {
   finish();
   if (temporary_.empty()) return;
-  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw file_error("write", path_);
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw FileError("write", path_, errno);
   temporary_.clear();
 }
 

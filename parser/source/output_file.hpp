@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "entail/error.hpp"
 #include "parser/source/descriptor.hpp"
 
 namespace entail {

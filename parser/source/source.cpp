@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 
 #include "parser/source/descriptor.hpp"
 #include "parser/source/utf8.hpp"
@@ -43,7 +44,7 @@ std::string read_all(int descriptor, const std::string& name) {
   while (true) {
     const ssize_t size = ::read(descriptor, block.data(), block.size());
     if (size == 0) return text;
-    if (size < 0) throw file_error("read", name);
+    if (size < 0) throw FileError("read", name, errno);
     text.append(block.data(), static_cast<std::size_t>(size));
     require_text(name, text);
     require_room(text.size());
@@ -74,7 +75,7 @@ Source::Source(std::string name, std::string text)
 Source Source::read(const std::string& path) {
   if (path == "-") return {"<stdin>", read_all(STDIN_FILENO, "standard input")};
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.is_open()) throw file_error("read", path);
+  if (!file.is_open()) throw FileError("read", path, errno);
   return {path, read_all(file.number(), path)};
 }
 

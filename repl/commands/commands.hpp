@@ -1,0 +1,10 @@
+// Each command is defined in the file of its name, and listed in main.cpp.
+#pragma once
+
+#include "repl/command.hpp"
+
+namespace entail::repl {
+
+Command toplevel_command();
+
+}  // namespace entail::repl
