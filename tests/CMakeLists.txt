@@ -37,3 +37,5 @@ entail_test(datalog parser/datalog datalog)
 entail_test(table parser/table table)
 
 entail_test(stdlib stdlib stdlib)
+
+include(program_tests.cmake)
