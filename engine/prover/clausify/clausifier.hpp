@@ -1,0 +1,73 @@
+// From statements to the clauses that the prover works on: naming, negation normal form,
+// miniscoping, Skolemization and distribution (Nonnengart and Weidenbach, "Computing small clause
+// normal forms"). Each step is recorded, so that a refutation can be traced back to the statements.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/prover/core/refutation.hpp"
+#include "engine/prover/formula/proof.hpp"
+
+namespace entail::prover {
+
+struct ClausifyOptions {
+  // The most clauses that one distribution may give before a subformula gets a name.
+  std::uint32_t naming_limit = 16;
+  bool miniscope = true;
+};
+
+// Appends to the clauses of one theory, which nothing else may add to. It holds no reference, so
+// the two can be copied together to serve several goals. Members throw OutOfBudget.
+class Clausifier {
+ public:
+  explicit Clausifier(const ClausifyOptions& options = {}) : options_(options) {}
+
+  // Adds the statements that are no goals, and have not been added before.
+  void add_premises(Theory& theory, Meter& meter);
+
+  // Adds the negation of the conjunction of `goals`.
+  void add_goals(Theory& theory, std::span<const StatementId> goals, Meter& meter);
+
+  // Adds the negation of `goal`, with an answer literal over `witnesses` in each clause. These
+  // must be among its leading existential variables.
+  void add_question(Theory& theory, StatementId goal, std::span<const Term> witnesses,
+                    Meter& meter);
+
+  // `refutation`, after the steps that lead to the clauses that it uses. Answer literals are left
+  // out, so the proof ends in the empty clause.
+  Proof complete(Theory& theory, const Refutation& refutation, Meter& meter) const;
+
+  // The statement that a clause of the theory comes from; the first, if it comes from the goals.
+  static StatementId source_of(const InputClause& clause) { return StatementId{clause.statement}; }
+
+ private:
+  struct Job {
+    Theory& theory;
+    Meter& meter;
+    StatementId statement;
+    ClauseRole role;
+    Term answer;
+  };
+
+  LineId add_input(const Theory& theory, StatementId statement);
+  LineId add_negation(Theory& theory, std::span<const StatementId> goals);
+  LineId derive(std::string_view rule, Formula formula, LineId parent);
+  void add_formula(const Job& job, LineId line);
+  void add_named(const Job& job, LineId line, Term answer);
+  void add_clauses(const Job& job, LineId line, Term answer);
+
+  ClausifyOptions options_;
+  Proof record_;
+  std::vector<LineId> origins_;  // for each clause, the line that it is multiplied out of
+  std::size_t statements_seen_ = 0;
+};
+
+// The statements with the role of conjecture or, if there is none, the first question.
+std::vector<StatementId> main_goals(const Theory& theory);
+
+// Clausifies the premises and the negation of the main goals.
+Clausifier clausify(Theory& theory, Meter& meter, const ClausifyOptions& options = {});
+
+}  // namespace entail::prover

@@ -1,0 +1,81 @@
+// Joins the record of clausification and a refutation into one proof.
+#include "engine/prover/clausify/clausifier.hpp"
+#include "engine/prover/formula/variables.hpp"
+
+namespace entail::prover {
+namespace {
+
+Literals without_answers(const Theory& theory, Literals literals) {
+  std::erase_if(literals, [&](Literal literal) {
+    return theory.signature[theory.terms.symbol(literal.atom())].origin == SymbolOrigin::answer;
+  });
+  return literals;
+}
+
+// The prover's variables are bare numbers. Here they get the names X1, X2 and so on.
+Formula named_clause(Theory& theory, Literals literals, Meter& meter) {
+  Scopes names;
+  for (const Term variable : variables_of(theory.terms, literals)) {
+    names.bind(variable, theory.variables.intern("X" + std::to_string(names.size() + 1)));
+  }
+  for (Literal& literal : literals) {
+    literal = {names.apply(theory.terms, literal.atom(), meter), literal.positive()};
+  }
+  return theory.formulas.clause(literals);
+}
+
+Line line_of(Theory& theory, const Step& step, Meter& meter) {
+  Line line{.rule = std::string(rule_name(step.rule)),
+            .formula = named_clause(theory, without_answers(theory, step.literals), meter),
+            .is_clause = step.rule != Rule::split_definition};
+  if (step.rule == Rule::split_definition || step.rule == Rule::term_definition) {
+    line.new_symbols = {step.symbol};
+  }
+  if (step.rule == Rule::split_definition) {
+    const Formula name = theory.formulas.atom(theory.terms.make(step.symbol));
+    line.formula =
+        theory.formulas.binary(Connective::equivalence, name, closure(theory, line.formula, meter));
+  }
+  return line;
+}
+
+}  // namespace
+
+Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& meter) const {
+  std::vector<bool> needed(record_.lines.size());
+  for (const Step& step : refutation.steps) {
+    if (step.rule == Rule::input) needed[index_of(origins_[step.source])] = true;
+  }
+  for (std::size_t i = needed.size(); i-- > 0;) {
+    if (!needed[i]) continue;
+    for (const LineId parent : record_.lines[i].parents) needed[index_of(parent)] = true;
+  }
+
+  Proof proof;
+  std::vector<LineId> moved(needed.size());
+  for (std::size_t i = 0; i < needed.size(); ++i) {
+    if (!needed[i]) continue;
+    Line line = record_.lines[i];
+    for (LineId& parent : line.parents) parent = moved[index_of(parent)];
+    moved[i] = proof.add(std::move(line));
+  }
+
+  std::vector<LineId> lines;  // by step
+  for (const Step& step : refutation.steps) {
+    if (step.rule != Rule::input) {
+      Line line = line_of(theory, step, meter);
+      for (const StepId parent : step.parents) line.parents.push_back(lines[index_of(parent)]);
+      lines.push_back(proof.add(std::move(line)));
+      continue;
+    }
+    const LineId origin = moved[index_of(origins_[step.source])];
+    const Formula clause =
+        theory.formulas.clause(without_answers(theory, theory.clauses[step.source].literals));
+    const bool stated = proof[origin].is_clause && proof[origin].formula == clause;
+    lines.push_back(stated ? origin
+                           : proof.add({std::string(rules::distribute), clause, {origin}, true}));
+  }
+  return proof;
+}
+
+}  // namespace entail::prover

@@ -1,0 +1,173 @@
+#include "parser/tptp/lexer.hpp"
+
+#include <gmp.h>
+
+#include <tao/pegtl/ascii.hpp>
+#include <tao/pegtl/memory_input.hpp>
+#include <tao/pegtl/parse.hpp>
+#include <tao/pegtl/rules.hpp>
+
+#include "parser/source/utf8.hpp"
+
+namespace entail::tptp {
+namespace {
+
+namespace grammar {
+
+using namespace tao::pegtl;
+
+struct LineComment : seq<one<'%'>, star<not_one<'\n', '\r'>>> {};
+struct BlockComment : seq<string<'/', '*'>, until<string<'*', '/'>>> {};
+struct NoBreakSpace : string<'\xC2', '\xA0'> {};
+struct Layout : star<sor<space, LineComment, BlockComment, NoBreakSpace>> {};
+
+struct Word : seq<lower, star<identifier_other>> {};
+struct Variable : seq<upper, star<identifier_other>> {};
+struct Dollar : seq<rep_min_max<1, 2, one<'$'>>, Word> {};
+
+template <char Quote>
+struct Quoted : seq<one<Quote>, until<one<Quote>, opt<one<'\\'>>, not_one<'\n', '\r'>>> {};
+
+struct Digits : plus<digit> {};
+struct Integer : seq<opt<one<'+', '-'>>, Digits> {};
+struct Denominator : seq<one<'/'>, star<one<'0'>>, range<'1', '9'>, star<digit>> {};
+struct Exponent : seq<one<'e', 'E'>, opt<one<'+', '-'>>, rep_min_max<1, 9, digit>> {};
+struct Number : seq<Integer, sor<Denominator, seq<opt<one<'.'>, Digits>, opt<Exponent>>>> {};
+
+struct Sign : sor<string<'<', '=', '>'>, string<'<', '~', '>'>, string<'<', '='>, string<'=', '>'>,
+                  seq<one<'~'>, one<'|', '&'>>, string<'!', '='>,
+                  seq<not_at<one<'\'', '"'>>, not_at<string<'/', '*'>>, range<'!', '~'>>> {};
+
+}  // namespace grammar
+
+// The length of the match at the start of `text`, or 0.
+template <class Rule>
+std::size_t match(std::string_view text) {
+  using namespace tao::pegtl;
+  memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> input(text.data(), text.size(), "");
+  return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
+}
+
+std::string_view without_zeros(std::string_view digits) {
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+}
+
+std::string canonical_fraction(const std::string& text) {
+  mpq_t value;
+  mpq_init(value);
+  mpq_set_str(value, text.c_str(), 10);
+  mpq_canonicalize(value);
+  std::string lowest(text.size() + 3, '\0');
+  mpq_get_str(lowest.data(), 10, value);
+  mpq_clear(value);
+  lowest.resize(lowest.find('\0'));
+  return lowest.find('/') == std::string::npos ? lowest + "/1" : lowest;
+}
+
+std::string canonical_real(std::string_view text) {
+  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
+  const std::size_t point = std::min(text.find('.'), mark);
+  std::string all(text.substr(0, mark));
+  std::erase(all, '.');
+  std::string digits(without_zeros(all));
+  if (digits.empty()) return "0.0";
+  // The number is 0.digits times ten to this power.
+  long power = static_cast<long>(point) - static_cast<long>(all.size() - digits.size());
+  if (mark < text.size()) power += std::stol(std::string(text.substr(mark + 1)));
+  digits.resize(digits.find_last_not_of('0') + 1);
+  constexpr long most_padding = 20;
+  if (std::abs(power) > most_padding) return "0." + digits + "E" + std::to_string(power);
+  const auto places = static_cast<std::size_t>(std::abs(power));
+  if (power <= 0) return "0." + std::string(places, '0') + digits;
+  if (digits.size() <= places) digits.resize(places + 1, '0');
+  return digits.insert(places, ".");
+}
+
+}  // namespace
+
+Lexer::Lexer(const Source& source) : source_(source), next_(scan(0)) {}
+
+Token Lexer::take() {
+  const Token taken = next_;
+  next_ = scan(offset_of(taken) + taken.text.size());
+  return taken;
+}
+
+Token Lexer::scan(std::size_t offset) const {
+  offset += match<grammar::Layout>(source_.text().substr(offset));
+  const std::string_view rest = source_.text().substr(offset);
+  const auto token = [&](TokenKind kind, std::size_t size) {
+    return Token{kind, {rest.data(), size}};
+  };
+  if (rest.empty()) return token(TokenKind::end, 0);
+  if (const auto size = match<grammar::Word>(rest)) return token(TokenKind::word, size);
+  if (const auto size = match<grammar::Variable>(rest)) return token(TokenKind::variable, size);
+  if (const auto size = match<grammar::Number>(rest)) return token(TokenKind::number, size);
+  if (const auto size = match<grammar::Dollar>(rest)) return token(TokenKind::dollar, size);
+  if (const auto size = match<grammar::Sign>(rest)) return token(TokenKind::sign, size);
+  if (const auto size = match<grammar::Quoted<'\''>>(rest)) return token(TokenKind::quoted, size);
+  if (const auto size = match<grammar::Quoted<'"'>>(rest)) return token(TokenKind::distinct, size);
+  if (rest[0] == '/') source_.fail(offset, "this comment is never closed");
+  if (rest[0] == '\'' || rest[0] == '"')
+    source_.fail(offset, "this quote is not closed on its line");
+  if (utf8::first_invalid(rest.substr(0, 4)) == 0) {
+    source_.fail(offset, "this is not UTF-8 text; save the file as UTF-8");
+  }
+  source_.fail(offset,
+               "TPTP allows this character only in quotes; textbook notation goes in a .fol file");
+}
+
+void Lexer::skip_item() {
+  for (std::size_t depth = 0;; take()) {
+    const bool closes = at(")") || at("]");
+    if (depth == 0 && (closes || at(","))) return;
+    if (next_.kind == TokenKind::end) fail_expecting("a closing bracket");
+    if (closes) --depth;
+    if (at("(") || at("[")) ++depth;
+  }
+}
+
+void Lexer::fail(const Token& token, std::string message) const {
+  source_.fail(offset_of(token), std::move(message));
+}
+
+void Lexer::fail_expecting(std::string_view what) const {
+  constexpr std::size_t longest_shown = 40;
+  std::string message = "expected " + std::string(what);
+  if (next_.kind == TokenKind::end) {
+    message += ", but the file ends";
+  } else if (next_.kind != TokenKind::quoted && next_.kind != TokenKind::distinct) {
+    message += ", but found '" + std::string(next_.text.substr(0, longest_shown)) + "'";
+  }
+  fail(next_, std::move(message));
+}
+
+std::string unquote(std::string_view token) {
+  std::string text;
+  for (std::size_t i = 1; i + 1 < token.size(); ++i) text += token[token[i] == '\\' ? ++i : i];
+  return text;
+}
+
+bool is_token(std::string_view text, TokenKind kind) {
+  const std::size_t size = kind == TokenKind::word       ? match<grammar::Word>(text)
+                           : kind == TokenKind::variable ? match<grammar::Variable>(text)
+                                                         : match<grammar::Number>(text);
+  return size > 0 && size == text.size();
+}
+
+std::string canonical_number(std::string_view token) {
+  const bool negative = token[0] == '-';
+  if (negative || token[0] == '+') token.remove_prefix(1);
+  std::string number;
+  if (token.find('/') != std::string_view::npos) {
+    number = canonical_fraction(std::string(token));
+  } else if (token.find_first_of(".eE") != std::string_view::npos) {
+    number = canonical_real(token);
+  } else {
+    number = without_zeros(token).empty() ? "0" : without_zeros(token);
+  }
+  const bool zero = number == "0" || number == "0.0" || number == "0/1";
+  return negative && !zero ? "-" + number : number;
+}
+
+}  // namespace entail::tptp
