@@ -8,6 +8,7 @@ set(ENTAIL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 entail_layer(term engine/term LIBRARIES GMP::gmp)
@@ -27,6 +28,7 @@ entail_layer(table parser/table USES source LIBRARIES taocpp::pegtl)
 entail_layer(stdlib stdlib
   USES backward forward prover search prolog tptp textbook datalog table
   LIBRARIES nlohmann_json::nlohmann_json)
+entail_embed_text(stdlib/render/page.cpp stdlib/render/page.css stdlib/render/page.js)
 set_source_files_properties(stdlib/facade/version.cpp PROPERTIES
   COMPILE_DEFINITIONS ENTAIL_VERSION="${PROJECT_VERSION}")
 

@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string_view>
+
+#include "entail/error.hpp"
 
 namespace entail::render {
 
@@ -17,9 +18,9 @@ std::optional<Format> format_named(std::string_view name);
 std::optional<Format> format_of_file(std::string_view path);
 
 // Thrown when SVG is asked for and Graphviz is missing or fails. The text is for the user.
-class LayoutError : public std::runtime_error {
+class LayoutError : public Error {
  public:
-  using std::runtime_error::runtime_error;
+  using Error::Error;
 };
 
 }  // namespace entail::render

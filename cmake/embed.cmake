@@ -1,0 +1,11 @@
+# Lets `source` include each of the text files that follow as a string literal, by "NAME.inc".
+function(entail_embed_text source)
+  set(folder ${PROJECT_BINARY_DIR}/embedded)
+  foreach(file IN LISTS ARGN)
+    file(READ ${PROJECT_SOURCE_DIR}/${file} text)
+    cmake_path(GET file FILENAME name)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  set_property(SOURCE ${source} APPEND PROPERTY INCLUDE_DIRECTORIES ${folder})
+endfunction()

@@ -1,0 +1,21 @@
+#include "engine/search/search.hpp"
+
+#include <algorithm>
+
+namespace entail::search {
+
+Request Search::out_of_time() {
+  exhaustion_ = Exhaustion::time;
+  return {Task::gave_up};
+}
+
+void Search::measure() {
+  // Nothing that is numbered takes under 16 bytes, so below this 32-bit numbers cannot run out.
+  constexpr std::size_t most_bytes = std::size_t{15} << 32;
+  unmeasured_ = 0;
+  if (bytes() > std::min(settings_.limits.bytes, most_bytes)) exhaustion_ = Exhaustion::memory;
+  // One state may have successors without end.
+  if (wall_seconds() >= settings_.limits.deadline) exhaustion_ = Exhaustion::time;
+}
+
+}  // namespace entail::search
