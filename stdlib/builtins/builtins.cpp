@@ -1,0 +1,21 @@
+#include "stdlib/builtins/builtins.hpp"
+
+// One subject a line, in alphabetical order.
+// clang-format off
+#define ENTAIL_SUBJECTS(X) \
+  /* end */
+// clang-format on
+
+namespace entail {
+
+#define ENTAIL_DECLARE(subject) void install_##subject(Machine& machine);
+ENTAIL_SUBJECTS(ENTAIL_DECLARE)
+#undef ENTAIL_DECLARE
+
+void install_builtins([[maybe_unused]] Machine& machine) {
+#define ENTAIL_INSTALL(subject) install_##subject(machine);
+  ENTAIL_SUBJECTS(ENTAIL_INSTALL)
+#undef ENTAIL_INSTALL
+}
+
+}  // namespace entail
