@@ -1,0 +1,60 @@
+// Joins the reader and the writer to an engine: each module's syntax, and terms on streams.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/backward/database.hpp"
+#include "entail/error.hpp"
+#include "parser/prolog/reader.hpp"
+#include "parser/prolog/writer.hpp"
+#include "stdlib/io/streams.hpp"
+
+namespace entail::io {
+
+class TermIo : public Service {
+ public:
+  explicit TermIo(Machine& machine);
+
+  // A module sees the operators of its parent. Its flags start as those of system.
+  prolog::Syntax& syntax(Module& module);
+
+  // Whose syntax read/1, op/3 and the flags use: the module being loaded, otherwise user.
+  Module* source_module;
+  prolog::Reader reader;
+  prolog::Writer writer;
+  bool converts_characters = false;  // the flag char_conversion
+  std::map<char32_t, char32_t> conversions;
+
+ private:
+  Heap& heap_;
+  std::map<const Module*, std::unique_ptr<prolog::Syntax>> syntaxes_;
+};
+
+inline TermIo& term_io(Machine& m) { return m.service<TermIo>(); }
+
+// Reads a clause, or end_of_file, and says where it starts if `start` is given. Afterwards
+// term_io(m).reader.variables() holds its variables. A syntax error skips the clause and raises
+// error(syntax_error(Name), position(File, Line, Column, Excerpt, Caret)).
+std::optional<Cell> read_term(Machine& m, Stream& stream, const prolog::Syntax& syntax,
+                              Position* start = nullptr);
+
+// Reads the one term of `text`, with or without a full stop, in the source module's syntax.
+std::optional<Cell> parse_term(Machine& m, std::string_view text);
+
+// [Name = Variable, ...] for the latest term that was read.
+enum class Which : std::uint8_t { all, singletons };
+Cell variable_names(Machine& m, Which which = Which::all);
+
+// What to tell the user, if `ball` is a syntax error.
+std::optional<Diagnostic> diagnose_syntax_error(const Heap& heap, Cell ball);
+
+// With the operators of user. By default, as writeq/1.
+std::string term_to_text(Machine& m, Cell term,
+                         const prolog::WriteOptions& options = {.quoted = true,
+                                                                .number_vars = true});
+
+}  // namespace entail::io
