@@ -74,7 +74,8 @@ LineId Clausifier::derive(std::string_view rule, Formula formula, LineId parent)
 
 void Clausifier::add_formula(const Job& job, LineId line) {
   FormulaStore& formulas = job.theory.formulas;
-  line = derive(rules::nnf, remove_constants(formulas, record_[line].formula, job.meter), line);
+  line = derive(rules::remove_constants,
+                remove_constants(formulas, record_[line].formula, job.meter), line);
   const Named named =
       name_subformulas(job.theory, record_[line].formula, options_.naming_limit, job.meter);
   std::vector<LineId> parents{line};

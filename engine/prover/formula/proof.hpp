@@ -24,7 +24,9 @@ inline constexpr std::string_view definition = "definition";
 inline constexpr std::string_view name_parts = "name_parts";
 // One direction of a universally quantified equivalence.
 inline constexpr std::string_view one_direction = "one_direction";
-// Negation normal form, without truth constants.
+// The parent, simplified until no truth constant is part of it.
+inline constexpr std::string_view remove_constants = "remove_constants";
+// Negation normal form.
 inline constexpr std::string_view nnf = "nnf";
 // Quantifiers moved inward.
 inline constexpr std::string_view miniscope = "miniscope";
