@@ -22,6 +22,9 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       toplevel_command(),
+      prove_command(),
+      clausify_command(),
+      check_command(),
   };
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "engine/prover/formula/names.hpp"
 #include "parser/tptp/reader.hpp"
 
 namespace entail::tptp {
@@ -160,10 +161,9 @@ Term FormulaReader::make(const Application& application, SymbolKind kind) {
 SymbolId FormulaReader::symbol(const Token& name, std::uint32_t arity, SymbolKind kind) {
   Signature& signature = theory_.signature;
   switch (name.kind) {
-    case TokenKind::number:
-      return signature.intern(canonical_number(name.text), 0, kind, SymbolOrigin::distinct);
-    case TokenKind::distinct: return signature.intern(name.text, 0, kind, SymbolOrigin::distinct);
-    case TokenKind::quoted: return signature.intern(plain_name(unquote(name.text)), arity, kind);
+    case TokenKind::number: return number_symbol(signature, name.text);
+    case TokenKind::distinct: return string_symbol(signature, unquote(name.text));
+    case TokenKind::quoted: return named_symbol(signature, unquote(name.text), arity, kind);
     case TokenKind::dollar:
       if (!name.text.starts_with("$$")) {
         refuse(lexer_.source(), lexer_.offset_of(name),

@@ -1,7 +1,5 @@
 #include "parser/tptp/lexer.hpp"
 
-#include <gmp.h>
-
 #include <tao/pegtl/ascii.hpp>
 #include <tao/pegtl/memory_input.hpp>
 #include <tao/pegtl/parse.hpp>
@@ -46,41 +44,6 @@ std::size_t match(std::string_view text) {
   using namespace tao::pegtl;
   memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> input(text.data(), text.size(), "");
   return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
-}
-
-std::string_view without_zeros(std::string_view digits) {
-  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
-}
-
-std::string canonical_fraction(const std::string& text) {
-  mpq_t value;
-  mpq_init(value);
-  mpq_set_str(value, text.c_str(), 10);
-  mpq_canonicalize(value);
-  std::string lowest(text.size() + 3, '\0');
-  mpq_get_str(lowest.data(), 10, value);
-  mpq_clear(value);
-  lowest.resize(lowest.find('\0'));
-  return lowest.find('/') == std::string::npos ? lowest + "/1" : lowest;
-}
-
-std::string canonical_real(std::string_view text) {
-  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
-  const std::size_t point = std::min(text.find('.'), mark);
-  std::string all(text.substr(0, mark));
-  std::erase(all, '.');
-  std::string digits(without_zeros(all));
-  if (digits.empty()) return "0.0";
-  // The number is 0.digits times ten to this power.
-  long power = static_cast<long>(point) - static_cast<long>(all.size() - digits.size());
-  if (mark < text.size()) power += std::stol(std::string(text.substr(mark + 1)));
-  digits.resize(digits.find_last_not_of('0') + 1);
-  constexpr long most_padding = 20;
-  if (std::abs(power) > most_padding) return "0." + digits + "E" + std::to_string(power);
-  const auto places = static_cast<std::size_t>(std::abs(power));
-  if (power <= 0) return "0." + std::string(places, '0') + digits;
-  if (digits.size() <= places) digits.resize(places + 1, '0');
-  return digits.insert(places, ".");
 }
 
 }  // namespace
@@ -148,26 +111,12 @@ std::string unquote(std::string_view token) {
   return text;
 }
 
-bool is_token(std::string_view text, TokenKind kind) {
-  const std::size_t size = kind == TokenKind::word       ? match<grammar::Word>(text)
-                           : kind == TokenKind::variable ? match<grammar::Variable>(text)
-                                                         : match<grammar::Number>(text);
-  return size > 0 && size == text.size();
+bool is_word(std::string_view text) {
+  return !text.empty() && match<grammar::Word>(text) == text.size();
 }
 
-std::string canonical_number(std::string_view token) {
-  const bool negative = token[0] == '-';
-  if (negative || token[0] == '+') token.remove_prefix(1);
-  std::string number;
-  if (token.find('/') != std::string_view::npos) {
-    number = canonical_fraction(std::string(token));
-  } else if (token.find_first_of(".eE") != std::string_view::npos) {
-    number = canonical_real(token);
-  } else {
-    number = without_zeros(token).empty() ? "0" : without_zeros(token);
-  }
-  const bool zero = number == "0" || number == "0.0" || number == "0/1";
-  return negative && !zero ? "-" + number : number;
+bool is_variable(std::string_view text) {
+  return !text.empty() && match<grammar::Variable>(text) == text.size();
 }
 
 }  // namespace entail::tptp

@@ -61,10 +61,8 @@ class Lexer {
 // What stands between the quotes of a token, with escapes resolved.
 std::string unquote(std::string_view token);
 
-// Whether all of `text` is one token of this kind, which must be a word, a variable or a number.
-bool is_token(std::string_view text, TokenKind kind);
-
-// One spelling for each number: 007, +7 and 7 are the same constant.
-std::string canonical_number(std::string_view token);
+// Whether all of `text` is one token of that kind.
+bool is_word(std::string_view text);
+bool is_variable(std::string_view text);
 
 }  // namespace entail::tptp

@@ -10,7 +10,6 @@
 
 #include "entail/spelling.hpp"
 #include "parser/tptp/formula_reader.hpp"
-#include "parser/tptp/writer.hpp"
 
 namespace entail::tptp {
 
@@ -214,11 +213,13 @@ class ProofReader {
 
   Proof read() {
     while (lexer_.peek().kind != TokenKind::end) {
+      const std::size_t offset = lexer_.offset_of(lexer_.peek());
       Statement statement = entries_.read_statement();
       Line line{.rule = std::string(rules::input),
                 .formula = statement.formula,
                 .is_clause = statement.is_clause,
-                .name = statement.name};
+                .name = statement.name,
+                .offset = offset};
       if (lexer_.accept(",")) read_source(line);
       entries_.read_end();
       lines_[statement.name] = proof_.add(std::move(line));
@@ -274,18 +275,20 @@ void refuse(const Source& source, std::size_t offset, const std::string& what) {
       source.diagnose(offset, what + " is outside untyped first-order logic (FOF and CNF)"));
 }
 
+bool begins_like_tptp(const Source& source) try {
+  Lexer lexer(source);
+  static constexpr std::string_view words[] = {"fof", "cnf", "include", "tff", "tcf", "thf"};
+  return std::ranges::find(words, lexer.take().text) != std::end(words) && lexer.at("(");
+} catch (const Error&) {
+  return false;
+}
+
 void read_problem(const Source& source, Theory& theory, Meter& meter) {
   ProblemReader(theory, meter).read(source);
 }
 
 Proof read_proof(const Source& source, Theory& theory, Meter& meter) {
   return ProofReader(source, theory, meter).read();
-}
-
-std::string plain_name(std::string text) {
-  const bool ambiguous = text == "=" || text.find_first_of("'\"") == 0 || text.starts_with("$$") ||
-                         is_token(text, TokenKind::number);
-  return ambiguous ? quote(text) : text;
 }
 
 }  // namespace entail::tptp

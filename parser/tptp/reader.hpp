@@ -17,15 +17,13 @@ class Inappropriate : public Error {
 
 [[noreturn]] void refuse(const Source& source, std::size_t offset, const std::string& what);
 
+bool begins_like_tptp(const Source& source);
+
 // Adds the statements of `source` to `theory`. Included files are looked for beside the file that
 // names them, then under $TPTP. Throws Error at the first fault, and OutOfBudget.
 void read_problem(const Source& source, prover::Theory& theory, prover::Meter& meter);
 
 // Reads a proof into the stores of the theory that it is about.
 prover::Proof read_proof(const Source& source, prover::Theory& theory, prover::Meter& meter);
-
-// The name in a signature of the symbol 'text'. It keeps its quotes only if it would pass for
-// equality, a number or a distinct object.
-std::string plain_name(std::string text);
 
 }  // namespace entail::tptp

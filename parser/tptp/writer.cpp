@@ -1,7 +1,10 @@
 #include "parser/tptp/writer.hpp"
 
 #include <cctype>
+#include <utility>
 
+#include "engine/prover/formula/names.hpp"
+#include "engine/prover/model/display.hpp"
 #include "parser/tptp/lexer.hpp"
 
 namespace entail::tptp {
@@ -69,40 +72,70 @@ void write_source(std::string& out, const Theory& theory, const Notation& notati
   }
 }
 
+// An argument that stands for several elements becomes a variable with a condition.
+void write_row(std::string& out, const Notation& notation, const Model& model,
+               const std::vector<std::string>& elements, SymbolId symbol, bool predicate,
+               std::span<const Element> row) {
+  std::string variables;
+  std::string conditions;
+  std::string application;
+  notation.write_symbol(application, symbol);
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    application += i == 0 ? '(' : ',';
+    if (!model.stands_for_rest(symbol, i, row[i])) {
+      application += elements[row[i]];
+      continue;
+    }
+    const std::string variable = "X" + std::to_string(i + 1);
+    application += variable;
+    variables += (variables.empty() ? "" : ",") + variable;
+    for (Element other = 0; other < row[i]; ++other) conditions += variable + " = " + elements[other] + " | ";
+  }
+  if (!row.empty()) application += ')';
+  const Element value = model[symbol](row);
+  const std::string fact = predicate ? (value != 0 ? "" : "~") + application : application + " = " + elements[value];
+  out += variables.empty() ? fact : "![" + variables + "]: (" + conditions + fact + ")";
+}
+
 }  // namespace
 
-std::string quote(std::string_view text) {
-  std::string quoted = "'";
+std::string quote(std::string_view text, char mark) {
+  std::string quoted(1, mark);
   for (const char byte : text) {
-    if (byte == '\'' || byte == '\\') quoted += '\\';
+    if (byte == mark || byte == '\\') quoted += '\\';
     quoted += std::iscntrl(static_cast<unsigned char>(byte)) != 0 ? ' ' : byte;
   }
-  return quoted + "'";
+  return quoted + mark;
 }
 
 std::string formula_name(std::string_view name) {
   const bool integer = !name.empty() && name.find_first_not_of("0123456789") == name.npos;
-  return integer || is_token(name, TokenKind::word) ? std::string(name) : quote(name);
+  return integer || is_word(name) ? std::string(name) : quote(name);
 }
 
 Notation::Notation(const Theory& theory) : prover::Notation(theory, spellings) {}
 
 void Notation::write_symbol(std::string& out, SymbolId id) const {
   const Symbol& symbol = theory().signature[id];
-  const bool as_it_is = is_token(symbol.name, TokenKind::word) || symbol.name.starts_with('\'') ||
-                        symbol.name.starts_with("$$") || symbol.origin == SymbolOrigin::distinct;
-  out += as_it_is ? symbol.name : quote(symbol.name);
+  const std::string_view name = given_name(symbol);
+  if (is_string(symbol)) {
+    out += quote(name, '"');
+  } else if (symbol.origin == SymbolOrigin::distinct || is_word(name)) {
+    out += name;
+  } else {
+    out += quote(name);
+  }
 }
 
 void Notation::write_variable(std::string& out, Term variable) const {
   const VariableNames& names = theory().variables;
   std::string name = names[variable];
-  if (!is_token(name, TokenKind::variable)) {
+  if (!is_variable(name)) {
     // Capitalising is one to one, and gives no name that starts with "V_" unless "v_" does.
-    if (is_token(name, TokenKind::word) && !name.starts_with("v_")) {
+    if (is_word(name) && !name.starts_with("v_")) {
       name[0] = static_cast<char>(name[0] - 'a' + 'A');
     }
-    if (!is_token(name, TokenKind::variable) || names.contains(name)) {
+    if (!is_variable(name) || names.contains(name)) {
       name = "V_" + std::to_string(variable.variable_number());
       while (names.contains(name)) name += '_';
     }
@@ -144,6 +177,29 @@ std::string write_proof(const Theory& theory, const Proof& proof) {
     notation.write(out, line.formula);
     out += ", ";
     write_source(out, theory, notation, line);
+    out += ").\n";
+  }
+  return out;
+}
+
+std::string write_model(const Theory& theory, const Model& model) {
+  const Notation notation(theory);
+  const std::vector<std::string> elements = element_names(theory, model, notation, "\"");
+  std::string out = "fof(domain, fi_domain, ![X]: (";
+  for (const std::string& element : elements) {
+    out.append(&element == elements.data() ? "X = " : " | X = ").append(element);
+  }
+  out += ")).\n";
+  for (const SymbolId symbol : symbols_to_show(theory, model)) {
+    const bool predicate = theory.signature[symbol].is_predicate();
+    out += "fof(table" + std::to_string(index_of(symbol));
+    out += predicate ? ", fi_predicates," : ", fi_functors,";
+    std::vector<Element> row(model[symbol].extents.size());
+    const char* separator = "\n    ";
+    do {
+      out += std::exchange(separator, " &\n    ");
+      write_row(out, notation, model, elements, symbol, predicate, row);
+    } while (next_row(row, model[symbol].extents));
     out += ").\n";
   }
   return out;

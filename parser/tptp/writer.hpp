@@ -6,11 +6,11 @@
 
 #include "engine/prover/formula/notation.hpp"
 #include "engine/prover/formula/proof.hpp"
+#include "engine/prover/model/model.hpp"
 
 namespace entail::tptp {
 
-// `text` in single quotes.
-std::string quote(std::string_view text);
+std::string quote(std::string_view text, char mark = '\'');
 
 // `name` as it must be written to name a formula.
 std::string formula_name(std::string_view name);
@@ -33,5 +33,8 @@ std::string write_clauses(prover::Theory& theory);
 
 // A TSTP derivation, a line for each step.
 std::string write_proof(const prover::Theory& theory, const prover::Proof& proof);
+
+// A finite interpretation: its domain, and a formula for each table.
+std::string write_model(const prover::Theory& theory, const prover::Model& model);
 
 }  // namespace entail::tptp

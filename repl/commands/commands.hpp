@@ -6,5 +6,8 @@
 namespace entail::repl {
 
 Command toplevel_command();
+Command prove_command();
+Command clausify_command();
+Command check_command();
 
 }  // namespace entail::repl

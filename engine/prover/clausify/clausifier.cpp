@@ -56,13 +56,8 @@ LineId Clausifier::add_input(const Theory& theory, StatementId statement) {
 }
 
 LineId Clausifier::add_negation(Theory& theory, std::span<const StatementId> goals) {
-  Line line{std::string(rules::negate_goal)};
-  std::vector<Formula> conjuncts;
-  for (const StatementId goal : goals) {
-    line.parents.push_back(add_input(theory, goal));
-    conjuncts.push_back(theory[goal].formula);
-  }
-  line.formula = theory.formulas.negation(theory.formulas.junction(conjunction, conjuncts));
+  Line line{std::string(rules::negate_goal), negated_goal(theory, goals)};
+  for (const StatementId goal : goals) line.parents.push_back(add_input(theory, goal));
   return record_.add(std::move(line));
 }
 
@@ -131,21 +126,28 @@ void Clausifier::add_clauses(const Job& job, LineId line, Term answer) {
   }
 }
 
-std::vector<StatementId> main_goals(const Theory& theory) {
-  std::vector<StatementId> conjectures;
-  std::vector<StatementId> question;
+std::vector<std::vector<StatementId>> goal_sets(const Theory& theory) {
+  std::vector<std::vector<StatementId>> sets(1);
   for (std::uint32_t i = 0; i < theory.statements.size(); ++i) {
     const Role role = theory.statements[i].role;
-    if (role == Role::conjecture) conjectures.push_back(StatementId{i});
-    if (role == Role::question && question.empty()) question.push_back(StatementId{i});
+    if (role == Role::conjecture) sets[0].push_back(StatementId{i});
+    if (role == Role::question) sets.push_back({StatementId{i}});
   }
-  return conjectures.empty() ? question : conjectures;
+  if (sets[0].empty()) sets.erase(sets.begin());
+  return sets;
+}
+
+Formula negated_goal(Theory& theory, std::span<const StatementId> goals) {
+  std::vector<Formula> conjuncts;
+  for (const StatementId goal : goals) conjuncts.push_back(theory[goal].formula);
+  return theory.formulas.negation(theory.formulas.junction(conjunction, conjuncts));
 }
 
 Clausifier clausify(Theory& theory, Meter& meter, const ClausifyOptions& options) {
   Clausifier clausifier(options);
   clausifier.add_premises(theory, meter);
-  clausifier.add_goals(theory, main_goals(theory), meter);
+  if (const auto sets = goal_sets(theory); !sets.empty())
+    clausifier.add_goals(theory, sets[0], meter);
   return clausifier;
 }
 

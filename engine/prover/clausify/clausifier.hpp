@@ -18,6 +18,8 @@ struct ClausifyOptions {
   bool miniscope = true;
 };
 
+enum class AnswerLiterals : std::uint8_t { drop, keep };
+
 // Appends to the clauses of one theory, which nothing else may add to. It holds no reference, so
 // the two can be copied together to serve several goals. Members throw OutOfBudget.
 class Clausifier {
@@ -35,12 +37,10 @@ class Clausifier {
   void add_question(Theory& theory, StatementId goal, std::span<const Term> witnesses,
                     Meter& meter);
 
-  // `refutation`, after the steps that lead to the clauses that it uses. Answer literals are left
-  // out, so the proof ends in the empty clause.
-  Proof complete(Theory& theory, const Refutation& refutation, Meter& meter) const;
-
-  // The statement that a clause of the theory comes from; the first, if it comes from the goals.
-  static StatementId source_of(const InputClause& clause) { return StatementId{clause.statement}; }
+  // `refutation`, after the steps that lead to the clauses that it uses. Without its answer
+  // literals, the proof ends in the empty clause and can be checked.
+  Proof complete(Theory& theory, const Refutation& refutation, Meter& meter,
+                 AnswerLiterals answers = AnswerLiterals::drop) const;
 
  private:
   struct Job {
@@ -64,10 +64,13 @@ class Clausifier {
   std::size_t statements_seen_ = 0;
 };
 
-// The statements with the role of conjecture or, if there is none, the first question.
-std::vector<StatementId> main_goals(const Theory& theory);
+// What there is to prove: all the conjectures together, if there are any, then each question.
+std::vector<std::vector<StatementId>> goal_sets(const Theory& theory);
 
-// Clausifies the premises and the negation of the main goals.
+// The negation of the conjunction of `goals`.
+Formula negated_goal(Theory& theory, std::span<const StatementId> goals);
+
+// Clausifies the premises and the negation of the first set of goals.
 Clausifier clausify(Theory& theory, Meter& meter, const ClausifyOptions& options = {});
 
 }  // namespace entail::prover

@@ -5,7 +5,8 @@
 namespace entail::prover {
 namespace {
 
-Literals without_answers(const Theory& theory, Literals literals) {
+Literals shown(const Theory& theory, Literals literals, AnswerLiterals answers) {
+  if (answers == AnswerLiterals::keep) return literals;
   std::erase_if(literals, [&](Literal literal) {
     return theory.signature[theory.terms.symbol(literal.atom())].origin == SymbolOrigin::answer;
   });
@@ -18,15 +19,12 @@ Formula named_clause(Theory& theory, Literals literals, Meter& meter) {
   for (const Term variable : variables_of(theory.terms, literals)) {
     names.bind(variable, theory.variables.intern("X" + std::to_string(names.size() + 1)));
   }
-  for (Literal& literal : literals) {
-    literal = {names.apply(theory.terms, literal.atom(), meter), literal.positive()};
-  }
-  return theory.formulas.clause(literals);
+  return theory.formulas.clause(names.apply(theory.terms, std::move(literals), meter));
 }
 
-Line line_of(Theory& theory, const Step& step, Meter& meter) {
+Line line_of(Theory& theory, const Step& step, AnswerLiterals answers, Meter& meter) {
   Line line{.rule = std::string(rule_name(step.rule)),
-            .formula = named_clause(theory, without_answers(theory, step.literals), meter),
+            .formula = named_clause(theory, shown(theory, step.literals, answers), meter),
             .is_clause = step.rule != Rule::split_definition};
   if (step.rule == Rule::split_definition || step.rule == Rule::term_definition) {
     line.new_symbols = {step.symbol};
@@ -41,7 +39,7 @@ Line line_of(Theory& theory, const Step& step, Meter& meter) {
 
 }  // namespace
 
-Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& meter) const {
+Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& meter, AnswerLiterals answers) const {
   std::vector<bool> needed(record_.lines.size());
   for (const Step& step : refutation.steps) {
     if (step.rule == Rule::input) needed[index_of(origins_[step.source])] = true;
@@ -63,14 +61,14 @@ Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& 
   std::vector<LineId> lines;  // by step
   for (const Step& step : refutation.steps) {
     if (step.rule != Rule::input) {
-      Line line = line_of(theory, step, meter);
+      Line line = line_of(theory, step, answers, meter);
       for (const StepId parent : step.parents) line.parents.push_back(lines[index_of(parent)]);
       lines.push_back(proof.add(std::move(line)));
       continue;
     }
     const LineId origin = moved[index_of(origins_[step.source])];
     const Formula clause =
-        theory.formulas.clause(without_answers(theory, theory.clauses[step.source].literals));
+        theory.formulas.clause(shown(theory, theory.clauses[step.source].literals, answers));
     const bool stated = proof[origin].is_clause && proof[origin].formula == clause;
     lines.push_back(stated ? origin
                            : proof.add({std::string(rules::distribute), clause, {origin}, true}));

@@ -48,7 +48,10 @@ struct Line {
   bool is_clause = false;
   std::vector<SymbolId> new_symbols;     // for the reader: the checker finds them itself
   std::optional<StatementId> statement;  // of an input line, if known
-  std::string name;                      // if it was read from a file
+
+  // If it was read from a file.
+  std::string name;
+  std::size_t offset = 0;
 };
 
 // Parents come before their children.

@@ -55,6 +55,9 @@ struct Statement {
   std::uint32_t line = 0;  // 0 if it has none
 };
 
+// The name of a statement that was given none.
+inline std::string unnamed(std::uint32_t line) { return "line_" + std::to_string(line); }
+
 // The clauses of the Problem are those that a Clausifier has made of the statements so far.
 struct Theory : Problem {
   FormulaStore formulas;

@@ -110,6 +110,11 @@ Term Scopes::apply(TermStore& terms, Term root, Meter& meter) const {
       });
 }
 
+Literals Scopes::apply(TermStore& terms, Literals literals, Meter& meter) const {
+  for (Literal& literal : literals) literal = {apply(terms, literal.atom(), meter), literal.positive()};
+  return literals;
+}
+
 Formula substitute(Theory& theory, Formula root, const Scopes& values, Meter& meter) {
   FormulaStore& formulas = theory.formulas;
   return transform(

@@ -46,6 +46,7 @@ class Scopes {
   }
 
   Term apply(TermStore& terms, Term term, Meter& meter) const;
+  Literals apply(TermStore& terms, Literals literals, Meter& meter) const;
 
   [[nodiscard]] std::size_t size() const { return hidden_.size(); }
 

@@ -44,6 +44,11 @@ struct Model {
   std::vector<Table> tables;  // by symbol; that of equality has no meaning
 
   const Table& operator[](SymbolId symbol) const { return tables[index_of(symbol)]; }
+
+  // Whether later elements behave like this one, at this argument of the symbol.
+  [[nodiscard]] bool stands_for_rest(SymbolId symbol, std::size_t argument, Element element) const {
+    return element + 1 == (*this)[symbol].extents[argument] && element + 1 < size;
+  }
 };
 
 }  // namespace entail::prover

@@ -10,6 +10,7 @@
 
 #include "engine/prover/core/problem.hpp"
 #include "engine/prover/core/refutation.hpp"
+#include "engine/prover/model/model.hpp"
 #include "engine/term/budget.hpp"
 
 namespace entail::prover {
@@ -39,6 +40,8 @@ struct Solution {
   std::vector<Refutation> refutations;
   // True if a complete saturation showed that every answer follows from those found.
   bool all_answers = false;
+  // Of a satisfiable problem, if the finder has one.
+  std::optional<Model> model;
   // The limit that ended the run, if one did.
   std::optional<Exhaustion> exhaustion;
   Progress effort;

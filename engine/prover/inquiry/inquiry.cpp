@@ -1,0 +1,108 @@
+#include "engine/prover/inquiry/inquiry.hpp"
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+
+#include "engine/prover/check/matching.hpp"
+#include "engine/prover/model/evaluate.hpp"
+
+namespace entail::prover {
+namespace {
+
+bool uses_goal(const Theory& theory, const Refutation& refutation) {
+  return std::ranges::any_of(refutation.steps, [&](const Step& step) {
+    return step.rule == Rule::input && is_goal(theory.statements[theory.clauses[step.source].statement].role);
+  });
+}
+
+// An answer can be overtaken: "a or b" says nothing once "a" is known.
+void drop_weaker_answers(Theory& theory, std::vector<Refutation>& refutations, Meter& meter) {
+  std::vector<Refutation> kept;
+  std::vector<Literals> later;
+  std::vector<Literals> later_general;  // only these can overtake one ground answer
+  for (; !refutations.empty(); refutations.pop_back()) {
+    const Literals claim = refutations.back().steps.back().literals;
+    const bool is_plain = claim.size() == 1 && theory.terms.is_ground(claim[0].atom());
+    const auto overtakes = [&](const Literals& other) {
+      return check::subsumes(theory.terms, other, claim, meter).has_value();
+    };
+    if (std::ranges::any_of(is_plain ? later_general : later, overtakes)) continue;
+    later.push_back(claim);
+    if (!is_plain) later_general.push_back(claim);
+    kept.push_back(std::move(refutations.back()));
+  }
+  std::ranges::reverse(kept);
+  refutations = std::move(kept);
+}
+
+void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation> refutations) {
+  Budget unlimited;
+  Meter meter(theory, unlimited);
+  drop_weaker_answers(theory, refutations, meter);
+  inquiry.finding = inquiry.goals.empty()                 ? Finding::unsatisfiable
+                    : uses_goal(theory, refutations.back()) ? Finding::theorem
+                                                          : Finding::contradictory_axioms;
+  for (Refutation& refutation : refutations) {
+    Answer& answer = inquiry.answers.emplace_back();
+    for (const Literal literal : refutation.steps.back().literals) {
+      const TermNode& values = theory.terms[literal.atom()];
+      answer.rows.emplace_back(values.begin(), values.end());
+    }
+    answer.refutation = std::move(refutation);
+  }
+}
+
+void verify(Theory& theory, const Inquiry& inquiry, const Model& model, Meter& meter) {
+  const auto is_true = [&](const Statement& statement) { return holds(theory, model, statement.formula, meter); };
+  const bool premises_hold = std::ranges::all_of(theory.statements, [&](const Statement& statement) {
+    return is_goal(statement.role) || is_true(statement);
+  });
+  const bool goal_holds = !inquiry.goals.empty() &&
+                          std::ranges::all_of(inquiry.goals, [&](StatementId goal) { return is_true(theory[goal]); });
+  if (!premises_hold || goal_holds) {
+    throw std::logic_error("the model that was found does not fit the problem; please report this");
+  }
+}
+
+void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOptions& options) {
+  Budget budget(options.limits);
+  Meter meter(theory, budget);
+  clausifier.add_premises(theory, meter);
+  if (inquiry.witnesses.empty()) {
+    clausifier.add_goals(theory, inquiry.goals, meter);
+  } else {
+    clausifier.add_question(theory, inquiry.goals[0], inquiry.witnesses, meter);
+  }
+  Solution solution = solve(theory, options);
+  inquiry.exhaustion = solution.exhaustion;
+  inquiry.all_answers = solution.all_answers;
+  if (solution.verdict == Verdict::unsatisfiable) {
+    record_refutations(theory, inquiry, std::move(solution.refutations));
+  } else if (solution.verdict == Verdict::satisfiable) {
+    if (solution.model) verify(theory, inquiry, *solution.model, meter);
+    inquiry.model = std::move(solution.model);
+    inquiry.finding = inquiry.goals.empty() ? Finding::satisfiable : Finding::counter_satisfiable;
+  }
+}
+
+}  // namespace
+
+std::vector<Term> leading_variables(const Theory& theory, StatementId goal) {
+  std::vector<Term> variables;
+  theory.formulas.strip(Connective::exists, theory[goal].formula, variables);
+  return variables;
+}
+
+void decide(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, SolveOptions options) {
+  if (inquiry.witnesses.empty()) options.max_answers = 1;
+  try {
+    run(theory, clausifier, inquiry, options);
+  } catch (const OutOfBudget& stop) {
+    inquiry.exhaustion = stop.reason;
+  } catch (const std::bad_alloc&) {
+    inquiry.exhaustion = Exhaustion::memory;
+  }
+}
+
+}  // namespace entail::prover

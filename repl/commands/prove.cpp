@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+
+#include "repl/commands/commands.hpp"
+#include "repl/commands/logic_options.hpp"
+
+namespace entail::repl {
+namespace {
+
+constexpr double default_seconds = 60;
+constexpr std::uint64_t most_jobs = 256;
+
+// One line on the terminal, which appears after a second and is wiped at the end.
+class ProgressLine {
+ public:
+  void show(std::uint64_t clauses) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    if (elapsed.count() < 1) return;
+    print_message(fmt::format("\r\033[K{:.0f} s, {} clauses; Ctrl-C stops the search",
+                              elapsed.count(), clauses));
+    shown_ = true;
+  }
+
+  void wipe() const {
+    if (shown_) print_message("\r\033[K");
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool shown_ = false;
+};
+
+std::optional<ProofFormat> format_of(const Invocation& invocation) {
+  static constexpr std::string_view names[] = {"tstp", "text", "json", "dot", "html"};
+  const std::optional<std::string> name = invocation.text("--format");
+  if (!name) return std::nullopt;
+  return static_cast<ProofFormat>(std::ranges::find(names, *name) - std::begin(names));
+}
+
+ExitStatus run(const Invocation& invocation) {
+  LogicText problem = LogicText::from_file(invocation.operands[0]);
+  ProveOptions options{
+      .limits = logic_limits(invocation),
+      .jobs = static_cast<unsigned>(std::min(invocation.count("--jobs").value_or(1), most_jobs)),
+      .max_answers = invocation.text("--answers") == "all" ? std::numeric_limits<std::size_t>::max()
+                                                           : invocation.count("--answers"),
+      .format = format_of(invocation)};
+  if (!options.limits.seconds) options.limits.seconds = default_seconds;
+  ProgressLine progress;
+  if (is_terminal(stderr))
+    options.on_progress = [&](std::uint64_t clauses) { progress.show(clauses); };
+
+  const std::vector<ProveResult> results = prove(std::move(problem), options);
+  progress.wipe();
+  ExitStatus status = ExitStatus::success;
+  for (const ProveResult& result : results) {
+    if (result.fault) report(*result.fault);
+    if (&result != results.data() && result.report.starts_with('%')) print("\n");
+    print(result.report);
+    status = std::max(status, exit_status_of(result.status));
+  }
+  return status;
+}
+
+}  // namespace
+
+Command prove_command() {
+  return {
+      .name = "prove",
+      .summary = "Prove or disprove a first-order problem, in TPTP or textbook notation.",
+      .operands = "FILE",
+      .options = {{time_limit_option.names, time_limit_option.value,
+                   "give up after this long (60)"},
+                  memory_limit_option,
+                  {"-j,--jobs", "N", "search in N threads (1, with which a run repeats exactly)"},
+                  {"--answers", "N", "give up to N answers to an existential goal, or 'all'"},
+                  {"--format", "tstp|text|json|dot|html",
+                   "how to print the proof (tstp for TPTP, otherwise text)"}},
+      .examples = {{"entail prove fido.fol", "a numbered proof, and the answer"},
+                   {"entail prove --time-limit 10 PUZ001+1.p", "the SZS status and a TSTP proof"}},
+      .run = run,
+  };
+}
+
+}  // namespace entail::repl

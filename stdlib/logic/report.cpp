@@ -1,0 +1,281 @@
+#include "stdlib/logic/report.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/prover/formula/traversal.hpp"
+#include "engine/prover/formula/variables.hpp"
+#include "engine/prover/inquiry/explain.hpp"
+#include "parser/textbook/writer.hpp"
+#include "parser/tptp/writer.hpp"
+#include "stdlib/render/derivation.hpp"
+
+namespace entail::logic {
+
+using namespace prover;
+
+namespace {
+
+template <class Items, class Text>
+std::string joined(const Items& items, std::string_view separator, Text text) {
+  std::string out;
+  for (const auto& item : items)
+    out.append(&item == &*items.begin() ? "" : separator).append(text(item));
+  return out;
+}
+
+std::string joined(const std::vector<std::string>& texts, std::string_view separator) {
+  return joined(texts, separator, [](const std::string& text) { return text; });
+}
+
+std::string status_line(const std::string& name, ProofStatus status) {
+  return fmt::format("% SZS status {} for {}\n", szs_name(status), name);
+}
+
+std::string rendered(const Derivation& derivation, ProofFormat format) {
+  const render::Format target = format == ProofFormat::json   ? render::Format::json
+                                : format == ProofFormat::dot  ? render::Format::dot
+                                : format == ProofFormat::html ? render::Format::html
+                                                              : render::Format::text;
+  return render::render(derivation, target, render::Reading::premises_first);
+}
+
+class Reporter {
+ public:
+  Reporter(const std::string& name, Theory& theory, const Clausifier& clausifier,
+           const Inquiry& inquiry)
+      : name_(name),
+        theory_(theory),
+        clausifier_(clausifier),
+        inquiry_(inquiry),
+        status_(status_of(inquiry)),
+        tptp_(theory),
+        textbook_(theory),
+        meter_(theory, unlimited_) {}
+
+  ProveResult run(Syntax syntax, ProofFormat format) {
+    const Notation& notation =
+        syntax == Syntax::tptp ? static_cast<const Notation&>(tptp_) : textbook_;
+    ProveResult result{.status = status_, .all_answers = inquiry_.all_answers};
+    for (const Term witness : inquiry_.witnesses)
+      result.variables.push_back(notation.text(witness));
+    result.answers = answers(notation);
+    result.report = format == ProofFormat::tstp   ? tstp()
+                    : format == ProofFormat::text ? text()
+                                                  : graph(format);
+    return result;
+  }
+
+ private:
+  // A variable in a value stands for anything.
+  std::vector<ProofAnswer> answers(const Notation& notation) {
+    std::vector<ProofAnswer> all;
+    for (const Answer& answer : inquiry_.answers) {
+      if (answer.rows.empty()) continue;
+      Scopes names;
+      for (const Term variable :
+           variables_of(theory_.terms, answer.refutation.steps.back().literals)) {
+        names.bind(variable, theory_.variables.intern("Any" + std::to_string(names.size() + 1)));
+      }
+      all.emplace_back();
+      for (const std::vector<Term>& row : answer.rows) {
+        all.back().emplace_back();
+        for (const Term value : row)
+          all.back().back().push_back(notation.text(names.apply(theory_.terms, value, meter_)));
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::string block(std::string_view kind, const std::string& body) const {
+    return fmt::format("% SZS output start {0} for {1}\n{2}% SZS output end {0} for {1}\n", kind,
+                       name_, body);
+  }
+
+  std::string tstp() {
+    std::string out = status_line(name_, status_);
+    const auto tuple = [](const std::vector<std::string>& row) {
+      return "[" + joined(row, ",") + "]";
+    };
+    if (const std::vector<ProofAnswer> all = answers(tptp_); !all.empty()) {
+      const std::string list = joined(all, ",", [&](const ProofAnswer& answer) {
+        return answer.size() == 1 ? tuple(answer[0]) : "(" + joined(answer, "|", tuple) + ")";
+      });
+      out += fmt::format("% SZS answers Tuple [{}{}] for {}\n", list,
+                         inquiry_.all_answers ? "" : "|_", name_);
+    }
+    for (const Answer& answer : inquiry_.answers) {
+      out += block(
+          "CNFRefutation",
+          tptp::write_proof(theory_, clausifier_.complete(theory_, answer.refutation, meter_)));
+    }
+    if (inquiry_.model) out += block("FiniteModel", tptp::write_model(theory_, *inquiry_.model));
+    return out;
+  }
+
+  std::string text() {
+    std::string out = status_line(name_, status_);
+    // A proof shows its goal. Without one, the reader may need to be told which goal is meant.
+    if (inquiry_.answers.empty()) {
+      for (const StatementId goal : inquiry_.goals)
+        out += "Goal: " + textbook_.text(theory_[goal].formula) + "\n";
+    }
+    for (const Answer& answer : inquiry_.answers) {
+      out += "\n" + rendered(explain(theory_, clausifier_, answer.refutation, textbook_),
+                             ProofFormat::text);
+    }
+    out += "\n" + verdict() + "\n";
+    for (const ProofAnswer& answer : answers(textbook_))
+      out += "Answer: " + sentence(answer) + "\n";
+    if (has_skolem_value())
+      out += "A name such as sk1 stands for something that the axioms only say exists.\n";
+    if (inquiry_.all_answers && !inquiry_.witnesses.empty()) out += "There are no other answers.\n";
+    if (inquiry_.model) out += "\n" + textbook::write_model(theory_, *inquiry_.model);
+    return out;
+  }
+
+  std::string graph(ProofFormat format) {
+    Derivation derivation;
+    for (const Answer& answer : inquiry_.answers) {
+      const std::size_t earlier = derivation.steps().size();
+      const Derivation own = explain(theory_, clausifier_, answer.refutation, textbook_);
+      for (entail::Step step : own.steps()) {
+        for (entail::StepId& premise : step.premises)
+          premise = static_cast<entail::StepId>(index_of(premise) + earlier);
+        derivation.add(std::move(step));
+      }
+    }
+    derivation.title = name_;
+    derivation.remarks = {{"status", std::string(szs_name(status_))}, {"verdict", verdict()}};
+    if (const std::vector<ProofAnswer> all = answers(textbook_); !all.empty()) {
+      derivation.remarks.push_back({"answers", joined(all, "; ", [&](const ProofAnswer& answer) {
+                                      return sentence(answer);
+                                    })});
+    }
+    if (inquiry_.model)
+      derivation.remarks.push_back({"model", textbook::write_model(theory_, *inquiry_.model)});
+    return rendered(derivation, format);
+  }
+
+  [[nodiscard]] std::string sentence(const ProofAnswer& answer) const {
+    const std::string rows = joined(answer, " or ", [&](const std::vector<std::string>& row) {
+      std::vector<std::string> equations;
+      for (std::size_t i = 0; i < row.size(); ++i)
+        equations.push_back(textbook_.text(inquiry_.witnesses[i]) + " = " + row[i]);
+      const std::string all = joined(equations, ", ");
+      return answer.size() > 1 && row.size() > 1 ? "(" + all + ")" : all;
+    });
+    return answer.size() == 1 ? rows : rows + " (the proof does not tell which)";
+  }
+
+  [[nodiscard]] bool has_skolem_value() const {
+    bool found = false;
+    for (const Answer& answer : inquiry_.answers) {
+      for (const Literal literal : answer.refutation.steps.back().literals) {
+        for_each_subterm(theory_.terms, literal.atom(), [&](Term term) {
+          found = found ||
+                  (!term.is_variable() &&
+                   theory_.signature[theory_.terms.symbol(term)].origin == SymbolOrigin::skolem);
+          return !found;
+        });
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    const std::string saturated = "every inference was made, and no contradiction arose.";
+    switch (status_) {
+      case ProofStatus::theorem: return "The goal follows from the axioms.";
+      case ProofStatus::contradictory_axioms:
+        return "The axioms contradict each other, so anything follows from them. The goal played "
+               "no part.";
+      case ProofStatus::unsatisfiable: return "The formulas contradict each other.";
+      case ProofStatus::counter_satisfiable:
+        return "The goal does not follow from the axioms: " +
+               (inquiry_.model ? "in this model they are true and it is false." : saturated);
+      case ProofStatus::satisfiable:
+        return "The formulas are consistent: " +
+               (inquiry_.model ? "in this model they are all true." : saturated);
+      default:
+        return fmt::format("Undecided: the prover {} before it found a proof or a model.",
+                           cause_of(status_));
+    }
+  }
+
+  const std::string& name_;
+  Theory& theory_;
+  const Clausifier& clausifier_;
+  const Inquiry& inquiry_;
+  ProofStatus status_;
+  tptp::Notation tptp_;
+  textbook::Notation textbook_;
+  Budget unlimited_;
+  Meter meter_;
+};
+
+}  // namespace
+
+ProofStatus status_of(Exhaustion exhaustion) {
+  switch (exhaustion) {
+    case Exhaustion::time: return ProofStatus::timeout;
+    case Exhaustion::memory: return ProofStatus::memory_out;
+    case Exhaustion::cancelled: return ProofStatus::interrupted;
+    case Exhaustion::ticks: break;
+  }
+  return ProofStatus::gave_up;
+}
+
+ProofStatus status_of(const Inquiry& inquiry) {
+  switch (inquiry.finding) {
+    case Finding::theorem: return ProofStatus::theorem;
+    case Finding::contradictory_axioms: return ProofStatus::contradictory_axioms;
+    case Finding::unsatisfiable: return ProofStatus::unsatisfiable;
+    case Finding::counter_satisfiable: return ProofStatus::counter_satisfiable;
+    case Finding::satisfiable: return ProofStatus::satisfiable;
+    case Finding::undecided: break;
+  }
+  return inquiry.exhaustion ? status_of(*inquiry.exhaustion) : ProofStatus::gave_up;
+}
+
+std::string_view cause_of(ProofStatus undecided) {
+  switch (undecided) {
+    case ProofStatus::timeout: return "ran out of time";
+    case ProofStatus::memory_out: return "ran out of memory";
+    case ProofStatus::interrupted: return "was interrupted";
+    default: return "gave up";
+  }
+}
+
+std::string bare_report(const std::string& name, ProofStatus status, ProofFormat format) {
+  if (format == ProofFormat::tstp || format == ProofFormat::text) return status_line(name, status);
+  Derivation nothing;
+  nothing.title = name;
+  nothing.remarks = {{"status", std::string(szs_name(status))}};
+  return rendered(nothing, format);
+}
+
+ProveResult report(const std::string& name, Theory& theory, const Clausifier& clausifier,
+                   const Inquiry& inquiry, Syntax syntax, ProofFormat format) {
+  return Reporter(name, theory, clausifier, inquiry).run(syntax, format);
+}
+
+bool write_steps(std::string& out, Theory& theory, const TextbookSteps& steps,
+                 const Notation& notation) {
+  std::size_t step = 0;
+  const auto write = [&](const std::vector<Formula>& formulas) {
+    out += fmt::format("({}) {}\n", step + 1, textbook_step_titles[step]);
+    ++step;
+    for (const Formula formula : formulas) out += "    " + notation.text(formula) + "\n";
+    if (formulas.empty()) out += "    no clauses: the formula is always true\n";
+  };
+  for (const Formula formula : steps.formulas) write({formula});
+  if (steps.stopped_short()) return false;
+  for (const std::vector<Literals>* clauses : {&steps.split, &steps.clauses}) {
+    std::vector<Formula> formulas;
+    for (const Literals& clause : *clauses) formulas.push_back(theory.formulas.clause(clause));
+    write(formulas);
+  }
+  return true;
+}
+
+}  // namespace entail::logic
