@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "engine/search/journal.hpp"
-#include "tests/engine/search/dice.hpp"
+#include "tests/engine/search/numbers.hpp"
+#include "tests/support/dice.hpp"
 
 namespace entail::search::testing {
 namespace {
@@ -124,8 +125,7 @@ TEST_CASE("AO* and its blind relatives agree with a fixpoint over the whole grap
     settings.preference = static_cast<Preference>(dice.below(5) % 3);
     if (dice.one_in(3)) settings.max_depth = dice.below(5);
     if (dice.one_in(3)) settings.max_cost = dice.below(12);
-    const auto same = [](Bytes bytes) { return std::string(bytes); };
-    Journal journal({same, same, true, static_cast<std::size_t>(dice.below(20))});
+    Journal journal(plain_names(dice.below(20)));
     if (dice.one_in(8)) settings.journal = &journal;
 
     double cheapest = cheapest_within(graph, std::min<std::size_t>(size, settings.max_depth))[0];

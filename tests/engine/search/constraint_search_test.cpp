@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "tests/engine/search/dice.hpp"
+#include "tests/support/dice.hpp"
 
 namespace entail::search::testing {
 namespace {

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "engine/search/journal.hpp"
-#include "tests/engine/search/dice.hpp"
+#include "tests/engine/search/numbers.hpp"
+#include "tests/support/dice.hpp"
 
 namespace entail::search::testing {
 namespace {
@@ -86,8 +87,7 @@ TEST_CASE("every kind of game search finds the value and the move of plain minim
     if (has_cycles || dice.one_in(2)) settings.max_depth = 1 + dice.below(6);
     if (dice.one_in(2)) settings.limits.deadline = wall_seconds() + 1e6;
     if (dice.one_in(4)) settings.most_remembered = dice.below(5);
-    const auto same = [](Bytes bytes) { return std::string(bytes); };
-    Journal journal({same, same, true, static_cast<std::size_t>(dice.below(20))});
+    Journal journal(plain_names(dice.below(20)));
     if (dice.one_in(16)) settings.journal = &journal;
 
     GameSearch search("0", settings);

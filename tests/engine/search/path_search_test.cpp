@@ -7,7 +7,8 @@
 
 #include "engine/search/journal.hpp"
 #include "engine/search/open_list.hpp"
-#include "tests/engine/search/dice.hpp"
+#include "tests/engine/search/numbers.hpp"
+#include "tests/support/dice.hpp"
 
 namespace entail::search::testing {
 namespace {
@@ -136,11 +137,6 @@ PathSettings settings_for(Strategy strategy) {
   settings.strategy = strategy;
   settings.informed = strategy != Strategy::backtrack;
   return settings;
-}
-
-Journal::Settings plain_names(std::size_t most_drawn) {
-  const auto same = [](Bytes bytes) { return std::string(bytes); };
-  return {same, same, true, most_drawn};
 }
 
 void compare_with_all_routes(const Graph& graph, const PathSettings& settings) {

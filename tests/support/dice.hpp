@@ -1,12 +1,9 @@
-// Seeded random numbers, and numbers as states.
+// Seeded random numbers that are the same on every platform.
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include "engine/search/interner.hpp"
-
-namespace entail::search::testing {
+namespace entail {
 
 class Dice {
  public:
@@ -23,6 +20,4 @@ class Dice {
   std::uint64_t state_;
 };
 
-inline int number_in(Bytes bytes) { return std::stoi(std::string(bytes)); }
-
-}  // namespace entail::search::testing
+}  // namespace entail

@@ -1,0 +1,87 @@
+// How to find the matches of a rule that one change to working memory has brought about.
+//
+// Every match has exactly one such change: the latest of the additions of its facts and the
+// removals of facts that its negations forbid. A rule has a plan for each pattern that the change
+// may concern. The plan binds that pattern first, and then takes the conditions as they are
+// written, except that a pattern with a bound argument goes before one that has none.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/forward/production/working_memory.hpp"
+
+namespace entail::production {
+
+struct CompiledRule;
+
+// An argument that must be matched: no constant, and no variable that occurs only here.
+struct Argument {
+  std::uint32_t position;
+  const Term* term;
+};
+
+struct Step {
+  Condition::Kind kind;
+  std::size_t condition;
+  const Index* index = nullptr;
+  const Index* removed = nullptr;  // for a negation: the facts that it has lately lost
+  std::vector<const Term*> key;
+  std::vector<Slot> binds;
+};
+
+struct Plan {
+  enum class Trigger : std::uint8_t { start, addition, removal };
+
+  CompiledRule* rule;
+  Trigger trigger = Trigger::start;
+  std::size_t condition = 0;  // that the change concerns
+  bool in_written_order = true;
+  std::vector<Step> steps;
+};
+
+// A match belongs to a later change if a fact that would have blocked it was removed later. So
+// while a rule has changes waiting, it keeps the facts that its negations lose, by time of removal.
+struct RemovedFacts {
+  std::vector<std::unique_ptr<Index>> indexes;
+  std::deque<Stamped> facts;
+};
+
+struct CompiledRule {
+  CompiledRule(RuleId id, Rule rule, WorkingMemory& memory);
+  CompiledRule(const CompiledRule&) = delete;
+
+  // Whether the rule's conditions call goals that read working memory. Nothing tells how a change
+  // affects those, so such a rule is matched afresh and compared with its known matches.
+  [[nodiscard]] bool is_opaque() const { return !source.watched.empty(); }
+
+  [[nodiscard]] bool may_match() const {
+    for (const Selection* const selection : required) {
+      if (selection->size == 0) return false;
+    }
+    return !retired;
+  }
+
+  RuleId id;
+  Rule source;
+  std::vector<Selection*> selections;            // by condition; null for a test
+  std::vector<std::vector<Argument>> arguments;  // by condition
+  std::vector<const Selection*> required;
+  std::deque<Plan> plans;
+  std::map<std::size_t, RemovedFacts> removed;  // by condition
+
+  std::size_t level = 0;    // of the agenda
+  std::size_t waiting = 0;  // seeds
+  bool keeps_removed = false;
+  bool retired = false;
+
+  // For an opaque rule: the last change that concerns it, whether it has been matched since, and
+  // for each match the time of its seed, or 0 if it has fired.
+  Time changed = 0;
+  bool is_current = false;
+  std::map<std::vector<std::uint64_t>, Time> known;
+};
+
+}  // namespace entail::production

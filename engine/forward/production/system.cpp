@@ -1,0 +1,306 @@
+#include "engine/forward/production/system.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace entail::production {
+
+ProductionSystem::ProductionSystem(Host& host)
+    : host_(host),
+      matcher_(
+          structures_, host,
+          [this] {
+            host_.poll(structures_.bytes() + memory_.bytes() + agenda_.bytes() + matcher_.bytes());
+          }),
+      agenda_(memory_) {
+  declare();  // RelationId::anything
+}
+
+RelationId ProductionSystem::declare() {
+  watchers_.emplace_back();
+  return memory_.declare();
+}
+
+RuleId ProductionSystem::add_rule(Rule source) {
+  CompiledRule& rule =
+      rules_.emplace_back(static_cast<RuleId>(rules_.size()), std::move(source), memory_);
+  is_arranged_ = false;
+  if (rule.is_opaque()) {
+    opaque_rules_.push_back(&rule);
+    rule.changed = now_;
+    std::vector<RelationId> relations = rule.source.watched;
+    for (const Condition& condition : rule.source.conditions) {
+      if (condition.kind != Condition::Kind::test) relations.push_back(condition.pattern.relation);
+    }
+    for (const RelationId id : relations) watchers_[static_cast<std::size_t>(id)].push_back(&rule);
+    return rule.id;
+  }
+  for (const Plan& plan : rule.plans) {
+    if (plan.trigger == Plan::Trigger::start) new_seeds_.push_back({1, nullptr, &plan});
+    if (plan.trigger != Plan::Trigger::addition) continue;
+    const RelationId relation = rule.source.conditions[plan.condition].pattern.relation;
+    for (const auto [time, fact] : memory_.facts_of(relation)) {
+      if (std::ranges::count(fact->selections, rule.selections[plan.condition]) == 0) continue;
+      new_seeds_.push_back({time, fact, &plan});
+    }
+  }
+  return rule.id;
+}
+
+void ProductionSystem::set_strategy(Strategy strategy) {
+  if (strategy == strategy_) return;
+  prepare();
+  // A join that is under way cannot change its direction.
+  std::vector<Seed*> begun = agenda_.seeds();
+  std::erase_if(begun, [](const Seed* seed) { return !seed->progress || seed->is_void(); });
+  for (Seed* const seed : begun) matcher_.list(*seed);
+  strategy_ = strategy;
+  matcher_.prefer_newest(prefers_newest(strategy));
+  for (Seed* const seed : begun) matcher_.sort_listed(*seed->progress);
+  is_arranged_ = false;
+}
+
+void ProductionSystem::prepare() {
+  if (!std::exchange(is_arranged_, true)) {
+    agenda_.arrange(strategy_, rules_, std::exchange(new_seeds_, {}));
+  }
+}
+
+bool ProductionSystem::fire_next() {
+  prepare();
+  while (Seed* const seed = first_seed()) {
+    matcher_.tick();
+    if (const Match* const match = seed->is_void() ? nullptr : matcher_.next(*seed)) {
+      fire(*seed->plan->rule, *match);
+      return true;
+    }
+    matcher_.recycle(*seed);
+    agenda_.drop_first();
+  }
+  return false;
+}
+
+// An opaque rule is brought up to date only when nothing on a higher level can fire.
+Seed* ProductionSystem::first_seed() {
+  for (;;) {
+    Seed* const seed = agenda_.first();
+    CompiledRule* stale = nullptr;
+    for (CompiledRule* const rule : opaque_rules_) {
+      if (!rule->is_current && !rule->retired && (!stale || rule->level < stale->level))
+        stale = rule;
+    }
+    if (!stale || (seed && seed->plan->rule->level < stale->level)) return seed;
+    match_afresh(*stale);
+  }
+}
+
+void ProductionSystem::match_afresh(CompiledRule& rule) {
+  auto progress = std::make_unique<Progress>(Progress{.is_listed = true});
+  decltype(rule.known) known;
+  for (Match& match : matcher_.all_matches(rule.plans[0])) {
+    std::vector<std::uint64_t> identity = identity_of(rule, match);
+    if (auto old = rule.known.extract(identity)) {
+      known.insert(std::move(old));
+    } else {
+      known.emplace(std::move(identity), rule.changed);
+      progress->listed.push_back(std::move(match));
+    }
+  }
+  rule.known = std::move(known);
+  rule.is_current = true;
+  if (progress->listed.empty()) return;
+  agenda_.push({rule.changed, nullptr, &rule.plans[0], std::move(progress)});
+}
+
+void ProductionSystem::fire(CompiledRule& rule, const Match& match) {
+  if (rule.is_opaque()) rule.known[identity_of(rule, match)] = 0;
+  firing_ = rule.id;
+  slots_ = match.slots;
+  for (const Stamped chosen : match.chosen) {
+    matched_.push_back(chosen.fact);
+    if (chosen.fact != nullptr) WorkingMemory::hold(*chosen.fact);
+  }
+  try {
+    for (const Action& action : rule.source.actions) act(action);
+  } catch (...) {
+    end_firing();
+    throw;
+  }
+  end_firing();
+}
+
+void ProductionSystem::end_firing() {
+  for (Fact* const fact : matched_) {
+    if (fact != nullptr) memory_.release(*fact);
+  }
+  matched_.clear();
+  firing_ = RuleId::none;
+}
+
+void ProductionSystem::act(const Action& action) {
+  Fact* removed = nullptr;
+  switch (action.kind) {
+    case Action::Kind::add:
+      if (Fact* const fact = add(action.pattern.relation, values_of(action.pattern))) {
+        unsaved_.push_back({now_, fact});
+        if (unsaved_.size() < sweep_unsaved_at_) return;
+        std::erase_if(unsaved_, [](Stamped entry) { return !entry.is_present(); });
+        sweep_unsaved_at_ = 2 * unsaved_.size() + 1024;
+      }
+      return;
+    case Action::Kind::remove:
+      removed = memory_.find(action.pattern.relation, values_of(action.pattern));
+      break;
+    case Action::Kind::remove_matched:
+      removed = matched_[action.condition];
+      // An earlier action may have removed it and added its like.
+      if (removed->added == 0) removed = memory_.find(removed->relation, removed->values());
+      break;
+    case Action::Kind::perform:
+      if (Bindings(slots_, structures_).decide(action.test) != Verdict::holds) {
+        host_.perform(action.test.call, slots_);
+      }
+      return;
+    case Action::Kind::halt: halted_ = true; return;
+  }
+  if (removed != nullptr) remove(*removed);
+}
+
+std::span<const Value> ProductionSystem::values_of(const Pattern& pattern) {
+  const Bindings bindings(slots_, structures_);
+  values_.clear();
+  for (const Term& term : pattern.arguments) values_.push_back(bindings.build(term));
+  return values_;
+}
+
+Fact* ProductionSystem::add(RelationId relation, std::span<const Value> values) {
+  Fact* const fact = memory_.add(relation, values, now_ + 1);
+  if (fact == nullptr) return nullptr;
+  ++now_;
+  fact->author = firing_;
+  for (Fact* const premise : matched_) {
+    if (premise == nullptr) continue;
+    WorkingMemory::hold(*premise);
+    fact->premises.push_back(premise);
+  }
+  for (const Selection* const selection : fact->selections) plant(selection->on_addition, *fact);
+  alert_watchers(relation);
+  return fact;
+}
+
+void ProductionSystem::remove(Fact& fact) {
+  ++now_;
+  WorkingMemory::hold(fact);
+  memory_.remove(fact);
+  for (const Selection* const selection : fact.selections) {
+    for (const Plan* const plan : selection->on_removal) {
+      if (plan->rule->waiting > 0 && plan->rule->may_match())
+        agenda_.keep_removed(*plan, {now_, &fact});
+    }
+  }
+  for (const Selection* const selection : fact.selections) plant(selection->on_removal, fact);
+  alert_watchers(fact.relation);
+  if (fact.copies > 0) {
+    unerased_.push_back(&fact);
+  } else {
+    memory_.release(fact);
+  }
+}
+
+// A seed joins only with older facts, so there is no need of one while some pattern has none.
+void ProductionSystem::plant(const std::vector<const Plan*>& plans, Fact& fact) {
+  const bool backwards = prefers_newest(strategy_);
+  for (std::size_t count = 0; count < plans.size(); ++count) {
+    const Plan* const plan = plans[backwards ? plans.size() - 1 - count : count];
+    if (!plan->rule->may_match()) continue;
+    if (plan->trigger == Plan::Trigger::removal) WorkingMemory::hold(fact);
+    agenda_.push({now_, &fact, plan});
+  }
+}
+
+void ProductionSystem::alert_watchers(RelationId relation) {
+  if (opaque_rules_.empty()) return;
+  for (const RelationId id : {relation, RelationId::anything}) {
+    for (CompiledRule* const rule : watchers_[static_cast<std::size_t>(id)]) {
+      rule->changed = now_;
+      rule->is_current = false;
+    }
+  }
+}
+
+void ProductionSystem::add_saved(RelationId relation, std::span<const Value> values) {
+  prepare();
+  Fact* const fact = add(relation, values);
+  ++(fact != nullptr ? fact : memory_.find(relation, values))->copies;
+}
+
+void ProductionSystem::remove_saved(RelationId relation, std::span<const Value> values) {
+  prepare();
+  Fact* const fact = memory_.find(relation, values);
+  if (fact != nullptr && fact->copies > 0 && --fact->copies == 0) remove(*fact);
+}
+
+void ProductionSystem::touch(RelationId relation) {
+  ++now_;
+  alert_watchers(relation);
+}
+
+void ProductionSystem::save_changes(const std::function<void(const Fact&)>& erase,
+                                    const std::function<void(const Fact&)>& save) {
+  for (; !unerased_.empty(); unerased_.pop_back()) {
+    erase(*unerased_.back());
+    memory_.release(*unerased_.back());
+  }
+  for (const Stamped entry : unsaved_) {
+    if (!entry.is_present() || entry.fact->copies > 0) continue;
+    save(*entry.fact);
+    entry.fact->copies = 1;
+  }
+  unsaved_.clear();
+}
+
+std::vector<Instantiation> ProductionSystem::conflict_set(std::size_t most) {
+  prepare();
+  // Copies of the seeds are run, with one more for the new matches of each opaque rule.
+  std::vector<Seed> unplanted;
+  std::map<const CompiledRule*, decltype(CompiledRule::known)> current;
+  for (const CompiledRule* const rule : opaque_rules_) {
+    if (rule->is_current || rule->retired) continue;
+    auto progress = std::make_unique<Progress>(Progress{.is_listed = true});
+    auto& identities = current[rule];
+    for (Match& match : matcher_.all_matches(rule->plans[0])) {
+      const auto& identity = identities.emplace(identity_of(*rule, match), 0).first->first;
+      if (!rule->known.contains(identity)) progress->listed.push_back(std::move(match));
+    }
+    unplanted.push_back({rule->changed, nullptr, &rule->plans[0], std::move(progress)});
+  }
+  std::vector<Seed*> seeds = agenda_.seeds();
+  for (Seed& seed : unplanted) {
+    const auto precedes = [this](const Seed* a, const Seed* b) { return agenda_.precedes(*a, *b); };
+    seeds.insert(std::ranges::upper_bound(seeds, &seed, precedes), &seed);
+  }
+
+  std::vector<Instantiation> found;
+  for (const Seed* const seed : seeds) {
+    if (found.size() >= most) break;
+    if (seed->is_void()) continue;
+    const CompiledRule& rule = *seed->plan->rule;
+    const auto stale = current.find(&rule);
+    if (stale != current.end() && seed->time == rule.changed) {
+      for (const Match& match : seed->progress->listed | std::views::reverse) {
+        if (found.size() < most) found.push_back({rule.id, match});
+      }
+      continue;
+    }
+    Seed copy{seed->time, seed->fact, seed->plan};
+    if (seed->progress) copy.progress = std::make_unique<Progress>(*seed->progress);
+    for (const Match* match = nullptr; found.size() < most && (match = matcher_.next(copy));) {
+      if (stale == current.end() || stale->second.contains(identity_of(rule, *match))) {
+        found.push_back({rule.id, *match});
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace entail::production
