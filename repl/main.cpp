@@ -25,6 +25,7 @@ std::vector<Command> all_commands() {
       prove_command(),
       clausify_command(),
       check_command(),
+      derive_command(),
   };
 }
 

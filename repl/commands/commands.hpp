@@ -9,5 +9,6 @@ Command toplevel_command();
 Command prove_command();
 Command clausify_command();
 Command check_command();
+Command derive_command();
 
 }  // namespace entail::repl

@@ -1,0 +1,254 @@
+#include "engine/forward/evaluate/sorted_rows.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace entail::forward {
+namespace {
+
+constexpr std::size_t values_per_part = 32 * 1024;
+constexpr unsigned most_digit_bits = 11;
+
+// Calls `visit(share, rows, count)` on all threads, each for a fixed share of the rows.
+template <class Visit>
+void for_each_share(Workers& workers, std::size_t shares, const Relation& relation,
+                    const Visit& visit) {
+  workers.for_each(shares, [&](std::size_t number, std::size_t) {
+    const Share share{number, shares};
+    const RowRange range{RowNumber(share.begin(relation.end())),
+                         RowNumber(share.end(relation.end()))};
+    for_each_batch(relation.rows(), range, [&](const Value* rows, RowNumber, std::size_t count) {
+      visit(number, rows, count);
+    });
+  });
+}
+
+std::size_t shares_for(const Workers& workers, const Relation& relation) {
+  return relation.end() < 4096 ? 1 : workers.count();
+}
+
+// Sorts symbols by eight bytes at a time, read once, since names tend to share long prefixes.
+void sort_symbols(const Constants& constants, std::span<Value> symbols) {
+  struct Item {
+    std::uint64_t bytes;
+    Value symbol;
+    bool goes_on;
+  };
+  struct Tie {
+    std::span<Item> items;
+    std::size_t depth;
+  };
+  std::vector<Item> all;
+  for (const Value symbol : symbols) all.push_back({.symbol = symbol});
+  for (std::vector<Tie> ties{{all, 0}}; !ties.empty();) {
+    const auto [items, depth] = ties.back();
+    ties.pop_back();
+    // Seven bytes and their number, so that a shorter text comes first.
+    for (Item& item : items) {
+      const std::string_view text = constants.text_of(item.symbol).substr(depth, 8);
+      item.bytes = text.size();
+      item.goes_on = text.size() == 8;
+      for (std::size_t i = 0; i < text.size() && i < 7; ++i) {
+        item.bytes |= std::uint64_t{static_cast<unsigned char>(text[i])} << (56 - 8 * i);
+      }
+    }
+    if (!std::ranges::is_sorted(items, {}, &Item::bytes))
+      std::ranges::sort(items, {}, &Item::bytes);
+    for (auto first = items.begin(), last = first; first != items.end(); first = last) {
+      while (last != items.end() && last->bytes == first->bytes) ++last;
+      if (last - first > 1 && first->goes_on) ties.push_back({{first, last}, depth + 7});
+    }
+  }
+  std::ranges::transform(all, symbols.begin(), &Item::symbol);
+}
+
+// The keys of one column.
+struct Extent {
+  std::uint32_t least = UINT32_MAX;
+  std::uint32_t most = 0;
+
+  void cover(Extent other) { *this = {std::min(least, other.least), std::max(most, other.most)}; }
+  [[nodiscard]] unsigned bit_count() const { return std::bit_width(most - least); }
+};
+
+// Some bits of one column's keys.
+struct Digit {
+  std::size_t column;
+  std::uint32_t least;
+  unsigned shift;
+  unsigned bit_count;
+
+  [[nodiscard]] std::size_t of_key(std::uint32_t key) const {
+    return (std::uint64_t{key - least} >> shift) & ((1U << bit_count) - 1);
+  }
+  [[nodiscard]] std::size_t of(const Value* keys) const { return of_key(bits(keys[column])); }
+};
+
+class Sorter {
+ public:
+  Sorter(Database& database, const Ranking& ranking, const Relation& relation)
+      : database_(database),
+        ranking_(ranking),
+        relation_(relation),
+        width_(relation.width()),
+        shares_(shares_for(database.workers, relation)),
+        keys_(database.memory, relation.end() * width_) {}
+
+  void run(const PartVisitor& visit) {
+    choose_digits(measure());
+    const std::vector<std::size_t> starts = deal();
+    std::vector<Buffer<Value>> spares(database_.workers.count());
+    database_.workers.for_each(starts.size() - 1, [&](std::size_t part, std::size_t worker) {
+      const std::size_t count = starts[part + 1] - starts[part];
+      Buffer<Value>& spare = spares[worker];
+      if (spare.size() < count * width_) spare = Buffer<Value>(database_.memory, count * width_);
+      const std::span rows(sort(keys_.data() + starts[part] * width_, spare.data(), count),
+                           count * width_);
+      for (Value& value : rows) value = ranking_.value(bits(value));
+      visit(part, rows);
+    });
+  }
+
+ private:
+  [[nodiscard]] std::vector<Extent> measure() const {
+    std::vector<std::vector<Extent>> shares(shares_, std::vector<Extent>(width_));
+    for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
+      for (std::size_t column = 0; column < width_; ++column) {
+        Extent extent;
+        for (std::size_t i = 0; i < count; ++i) {
+          const std::uint32_t key = ranking_.key(rows[i * width_ + column]);
+          extent.cover({key, key});
+        }
+        shares[share][column].cover(extent);
+      }
+    });
+    for (const std::vector<Extent>& share : shares) {
+      for (std::size_t column = 0; column < width_; ++column)
+        shares[0][column].cover(share[column]);
+    }
+    return shares[0];
+  }
+
+  // The top bits of the first column that varies choose the part.
+  void choose_digits(const std::vector<Extent>& extents) {
+    const unsigned part_bits =
+        std::min<unsigned>(std::bit_width(keys_.size() / values_per_part), most_digit_bits);
+    bool leads = true;
+    for (std::size_t column = 0; column < width_; ++column) {
+      const std::uint32_t least = extents[column].least;
+      unsigned left = extents[column].bit_count();
+      if (left > 0 && std::exchange(leads, false)) {
+        const unsigned taken = std::min(left, part_bits);
+        part_ = {column, least, left -= taken, taken};
+      }
+      for (unsigned digits = (left + most_digit_bits - 1) / most_digit_bits; digits > 0; --digits) {
+        const unsigned taken = left / digits;
+        digits_.push_back({column, least, left -= taken, taken});
+      }
+    }
+  }
+
+  // Writes the keys of the rows, part by part, and returns where each part starts.
+  std::vector<std::size_t> deal() {
+    const Digit digit = part_;
+    const std::size_t parts = std::size_t{1} << digit.bit_count;
+    std::vector<std::vector<std::size_t>> next(shares_, std::vector<std::size_t>(parts + 8));
+    for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
+      for (std::size_t i = 0; i < count; ++i) {
+        ++next[share][digit.of_key(ranking_.key(rows[i * width_ + digit.column]))];
+      }
+    });
+    std::vector<std::size_t> starts{0};
+    for (std::size_t part = 0, total = 0; part < parts; ++part) {
+      for (std::vector<std::size_t>& share : next) total += std::exchange(share[part], total);
+      starts.push_back(total);
+    }
+    for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
+      with_width(width_, [&, places = next[share].data(), keys = keys_.data()](auto width) {
+        for (const Value* row = rows; row < rows + count * width; row += width) {
+          Value* to = keys + places[digit.of_key(ranking_.key(row[digit.column]))]++ * width;
+#pragma GCC unroll 4
+          for (std::size_t k = 0, end = width; k < end; ++k) to[k] = Value{ranking_.key(row[k])};
+        }
+      });
+    });
+    return starts;
+  }
+
+  // Returns whichever of the two arrays holds the result.
+  Value* sort(Value* rows, Value* spare, std::size_t count) const {
+    if (count < 2) return rows;
+    with_width(width_, [&](auto width) {
+      for (auto next_digit = digits_.rbegin(); next_digit != digits_.rend(); ++next_digit) {
+        const Digit digit = *next_digit;
+        std::uint32_t places[1 << most_digit_bits];
+        const std::span used(places, std::size_t{1} << digit.bit_count);
+        std::ranges::fill(used, 0);
+        const Value* const from = rows;
+        Value* const to = spare;
+        for (std::size_t i = 0; i < count; ++i) ++places[digit.of(from + i * width)];
+        if (places[digit.of(from)] == count) continue;
+        std::exclusive_scan(used.begin(), used.end(), used.begin(), 0U);
+        for (const Value* row = from; row < from + count * width; row += width) {
+          std::memcpy(to + places[digit.of(row)]++ * width, row, width * sizeof(Value));
+        }
+        std::swap(rows, spare);
+      }
+    });
+    return rows;
+  }
+
+  Database& database_;
+  const Ranking& ranking_;
+  const Relation& relation_;
+  std::size_t width_;
+  std::size_t shares_;
+  Buffer<Value> keys_;
+  Digit part_{};
+  std::vector<Digit> digits_;  // most significant first
+};
+
+}  // namespace
+
+Ranking::Ranking(Database& database, std::span<const Relation* const> relations) {
+  const Constants& constants = database.constants;
+  if (constants.empty()) return;
+  keys_.resize(constants.count());
+  for (const Relation* relation : relations) {
+    const std::size_t shares = shares_for(database.workers, *relation);
+    for_each_share(database.workers, shares, *relation, [&](auto, auto* rows, auto count) {
+      for (const Value value : std::span(rows, count * relation->width())) {
+        if (is_small(value)) continue;
+        const std::atomic_ref used(keys_[Constants::number_of(value)]);
+        if (!used.load(std::memory_order_relaxed)) used.store(1, std::memory_order_relaxed);
+      }
+    });
+  }
+  std::vector<Value> symbols;
+  for (std::size_t number = 0; number < keys_.size(); ++number) {
+    const Value value = Constants::numbered(number);
+    if (keys_[number]) (constants.kind(value) == Kind::symbol ? symbols : values_).push_back(value);
+  }
+  const auto precedes = [&](Value left, Value right) { return constants.compare(left, right) < 0; };
+  const auto place_of = [&](Value value) {
+    return std::ranges::lower_bound(values_, value, precedes);
+  };
+  std::ranges::sort(values_, precedes);
+  sort_symbols(constants, symbols);
+  if (!symbols.empty()) values_.insert(place_of(symbols[0]), symbols.begin(), symbols.end());
+
+  below_small_ = place_of(small_value(0)) - values_.begin();
+  for (std::uint32_t rank = 0; rank < values_.size(); ++rank) {
+    keys_[Constants::number_of(values_[rank])] = rank < below_small_ ? rank : rank + small_count;
+  }
+}
+
+void visit_sorted(Database& database, const Ranking& ranking, const Relation& relation,
+                  const PartVisitor& visit) {
+  if (relation.end() > 0) Sorter(database, ranking, relation).run(visit);
+}
+
+}  // namespace entail::forward

@@ -1,0 +1,107 @@
+#include "parser/datalog/lexer.hpp"
+
+#include <fmt/core.h>
+
+#include <tao/pegtl/ascii.hpp>
+#include <tao/pegtl/memory_input.hpp>
+#include <tao/pegtl/parse.hpp>
+#include <tao/pegtl/rules.hpp>
+
+#include "parser/source/utf8.hpp"
+
+namespace entail::datalog {
+namespace {
+
+using namespace tao::pegtl;
+
+using LineBreak = one<'\n', '\r'>;
+using Continuation = seq<one<'\\'>, opt<one<'\r'>>, one<'\n'>>;
+using LineComment = seq<two<'/'>, star<not_one<'\n', '\r'>>>;
+using CommentStart = string<'/', '*'>;
+using BlockComment = seq<CommentStart, until<string<'*', '/'>>>;
+using NoBreakSpace = string<'\xC2', '\xA0'>;
+using Blank =
+    plus<sor<one<' ', '\t', '\f', '\v'>, NoBreakSpace, Continuation, LineComment, BlockComment>>;
+
+using NameStart = sor<identifier_first, one<'?'>>;
+using Name = seq<NameStart, star<sor<NameStart, digit>>>;
+using Digits = plus<digit>;
+using Exponent = seq<one<'e', 'E'>, opt<one<'+', '-'>>, Digits>;
+using Real = seq<Digits, sor<seq<one<'.'>, Digits, opt<Exponent>>, Exponent>>;
+using Integer = seq<
+    sor<seq<string<'0', 'x'>, plus<xdigit>>, seq<string<'0', 'b'>, plus<one<'0', '1'>>>, Digits>,
+    opt<one<'u'>>>;
+using String = seq<one<'"'>, star<sor<seq<one<'\\'>, any>, not_one<'"', '\n', '\r'>>>, one<'"'>>;
+using Mark = sor<string<':', '-'>, string<'<', ':'>, seq<one<'<', '>', '!'>, one<'='>>, two<'#'>,
+                 one<'(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '=', '<', '>', '!', '+', '-',
+                     '*', '/', '%', '^', '|', '$', '@', '#'>>;
+
+// How many bytes at the start of `text` match.
+template <class Rule>
+std::size_t length_of(std::string_view text) {
+  memory_input<tracking_mode::lazy, tao::pegtl::eol::lf_crlf, const char*> input(text.data(),
+                                                                                 text.size(), "");
+  return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
+}
+
+}  // namespace
+
+Token Lexer::take() {
+  const Token taken = next_;
+  advance();
+  return taken;
+}
+
+void Lexer::advance() {
+  const auto rest = [&] { return source_->text().substr(offset_); };
+  const std::size_t previous_end = offset_;
+  next_ = {.starts_line = offset_ == 0};
+  for (offset_ += length_of<Blank>(rest()); length_of<LineBreak>(rest()) > 0;) {
+    next_.starts_line = true;
+    ++offset_;
+    offset_ += length_of<Blank>(rest());
+  }
+  next_.follows_space = offset_ > previous_end || offset_ == 0;
+  next_.place = {source_, offset_};
+  if (rest().empty()) {
+    next_.starts_line = true;
+    next_.place.offset = previous_end;
+    return;
+  }
+  if (length_of<CommentStart>(rest()) > 0) next_.place.fail("this comment is never closed");
+
+  const auto accept = [&](Token::Kind kind, std::size_t length) {
+    next_.kind = kind;
+    next_.text = rest().substr(0, length);
+    offset_ += length;
+    return length > 0;
+  };
+  if (accept(Token::Kind::name, length_of<Name>(rest())) ||
+      accept(Token::Kind::mark, length_of<Mark>(rest())) ||
+      accept(Token::Kind::real, length_of<Real>(rest())) ||
+      accept(Token::Kind::integer, length_of<Integer>(rest())) ||
+      accept(Token::Kind::string, length_of<String>(rest()))) {
+    return;
+  }
+  if (rest().front() == '"') next_.place.fail("this string is not closed on its line");
+  std::size_t at = 0;
+  const char32_t code = utf8::next(rest(), at);
+  const bool is_quote = code == '\'' || (code >= U'‘' && code <= U'‟');
+  next_.place.fail(fmt::format("unexpected character U+{:04X}{}", std::uint32_t{code},
+                               is_quote ? "; symbols are written in plain double quotes" : ""));
+}
+
+// Any other escape keeps its backslash, as a regular expression needs.
+std::string unquote(std::string_view quoted) {
+  constexpr std::string_view letters = "\"'\\abfnrtv";
+  constexpr std::string_view meanings = "\"'\\\a\b\f\n\r\t\v";
+  std::string text;
+  for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
+    const std::size_t escape = quoted[at] == '\\' ? letters.find(quoted[at + 1]) : letters.npos;
+    text += escape == letters.npos ? quoted[at] : meanings[escape];
+    at += escape != letters.npos;
+  }
+  return text;
+}
+
+}  // namespace entail::datalog
