@@ -43,3 +43,7 @@ if(ENTAIL_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# The worker of bench/prover/tune.py.
+add_executable(try_strategies EXCLUDE_FROM_ALL bench/prover/try_strategies.cpp)
+target_link_libraries(try_strategies PRIVATE entail_tptp)

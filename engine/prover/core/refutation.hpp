@@ -35,7 +35,8 @@ enum class Rule : std::uint8_t {
   subsumption_resolution,
   // The parent without its repeated literals and its literals `t != t`.
   simplification,
-  // The parent without its literals `a = b` between different distinct constants.
+  // The parent without its literals `a = b` between different distinct constants. With no
+  // parent: `a != b` for two such constants.
   distinct_objects,
   // No parents: `t = f(X1, ..., Xn)`, where f is the new function `symbol` and the Xi are the
   // variables of t.

@@ -66,12 +66,13 @@ Term TermStore::append(SymbolId symbol, std::span<const Term> arguments) {
   const std::size_t end = used_ + node_words + arguments.size();
   if (end > capacity_) grow_words(end);
   auto* node = new (&words_[used_])
-      TermNode{symbol, static_cast<std::uint32_t>(arguments.size()), 1, 0, 0, 0};
+      TermNode{symbol, static_cast<std::uint32_t>(arguments.size()), 1, 0, symbol_bit(symbol)};
   auto* slot = reinterpret_cast<Term*>(node + 1);
   for (const Term argument : arguments) {
     new (slot++) Term(argument);
     node->size = std::min(node->size + size(argument), max_term_size);
     node->variables |= variables(argument);
+    node->symbols |= symbols(argument);
   }
   const Term term = Term::from_bits(static_cast<std::uint32_t>(used_ * 2));
   used_ = end;

@@ -43,8 +43,10 @@ struct TermNode {
   std::uint32_t arity;
   std::uint32_t size;       // symbols and variables when written out, capped at max_term_size
   std::uint32_t variables;  // bit min(n, 31) is set if variable n occurs
+  std::uint32_t symbols;    // bit n mod 32 is set if symbol n occurs
   // Caches of the saturation that owns the store; zero until it fills them.
-  std::uint32_t weight;
+  std::uint32_t ordering;
+  std::uint32_t cost;
   std::uint32_t rewriting;
 
   [[nodiscard]] const Term* begin() const { return reinterpret_cast<const Term*>(this + 1); }
@@ -57,6 +59,8 @@ inline constexpr std::uint32_t max_term_size = 1U << 30;
 constexpr std::uint32_t variable_bit(std::uint32_t number) {
   return 1U << (number < 31 ? number : 31);
 }
+
+constexpr std::uint32_t symbol_bit(SymbolId symbol) { return 1U << index_of(symbol) % 32; }
 
 class TermStore {
  public:
@@ -86,12 +90,15 @@ class TermStore {
     return {node.begin(), node.arity};
   }
 
-  // These three accept variables too.
+  // These accept variables too.
   [[nodiscard]] std::uint32_t size(Term term) const {
     return term.is_variable() ? 1 : (*this)[term].size;
   }
   [[nodiscard]] std::uint32_t variables(Term term) const {
     return term.is_variable() ? variable_bit(term.variable_number()) : (*this)[term].variables;
+  }
+  [[nodiscard]] std::uint32_t symbols(Term term) const {
+    return term.is_variable() ? 0 : (*this)[term].symbols;
   }
   [[nodiscard]] bool is_ground(Term term) const { return variables(term) == 0; }
 

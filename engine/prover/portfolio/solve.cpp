@@ -1,7 +1,243 @@
 #include "engine/prover/portfolio/solve.hpp"
 
-namespace entail::prover {
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
 
-Solution solve(Problem& /*problem*/, const SolveOptions& /*options*/) { return {}; }
+#include "engine/prover/model/finder.hpp"
+#include "engine/prover/portfolio/schedule.hpp"
+#include "engine/prover/saturation/saturation.hpp"
+
+namespace entail::prover {
+namespace {
+
+constexpr std::chrono::milliseconds cancellation_poll{5};
+
+// Each round of the schedule gives its slices so many times the ticks of the round before.
+constexpr std::uint64_t round_growth = 3;
+constexpr std::uint32_t max_growing_rounds = 12;
+constexpr std::uint32_t closing_kiloticks = 20'000;
+
+// Hands the slices of a schedule to its workers, round after round, until one of them decides the
+// problem. The problem does not change while any worker runs.
+class Portfolio {
+ public:
+  Portfolio(Problem& problem, const SolveOptions& options)
+      : problem_(problem), options_(options), relevance_(problem), finder_(problem) {
+    const std::span<const Slice> tuned =
+        schedule_for(classify(problem, relevance_.statement_count()));
+    slices_.assign(tuned.begin(), tuned.end());
+    slices_.push_back({closing_kiloticks, complete_strategy});
+    spent_.resize(slices_.size());
+  }
+
+  Solution run() {
+    if (options_.jobs > 1) {
+      work_in_threads();
+    } else {
+      work(options_.limits.cancelled);
+    }
+    if (failure_) std::rethrow_exception(failure_);
+    if (winner_) publish_refutations();
+    if (solution_.verdict != Verdict::unknown && !winner_) solution_.all_answers = true;
+    return std::move(solution_);
+  }
+
+ private:
+  struct Task {
+    std::size_t slice;
+    std::uint32_t round;
+    Limits limits;
+  };
+
+  void work_in_threads() {
+    std::unique_lock lock(mutex_);
+    std::vector<std::jthread> threads;
+    try {
+      while (threads.size() < options_.jobs) threads.emplace_back([this] { work(&stop_); });
+    } catch (const std::system_error&) {
+      if (threads.empty()) stop_for(Exhaustion::memory);
+    }
+    while (!stop_) {
+      stopped_.wait_for(lock, cancellation_poll);
+      if (options_.limits.cancelled != nullptr && *options_.limits.cancelled)
+        stop_for(Exhaustion::cancelled);
+    }
+    lock.unlock();
+  }
+
+  void work(const std::atomic<bool>* cancelled) {
+    while (std::optional<Task> task = next_task()) {
+      task->limits.cancelled = cancelled;
+      try {
+        if (slices_[task->slice].strategy == model_finder_slice) {
+          look_for_model(*task);
+        } else {
+          saturate(*task);
+        }
+      } catch (const std::bad_alloc&) {
+        const std::lock_guard lock(mutex_);
+        end_task(*task, 0, Exhaustion::memory);
+      } catch (...) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::current_exception();
+        stop_for(std::nullopt);
+      }
+    }
+  }
+
+  std::optional<Task> next_task() {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::all_of(spent_, std::identity{})) {
+      stop_for(ran_out_of_memory_ ? std::optional(Exhaustion::memory) : std::nullopt);
+    }
+    if (ticks_granted_ >= options_.limits.ticks && running_ == 0) stop_for(Exhaustion::ticks);
+    if (stop_ || ticks_granted_ >= options_.limits.ticks) return std::nullopt;
+    while (spent_[next_ % slices_.size()]) ++next_;
+    Task task{next_ % slices_.size(), static_cast<std::uint32_t>(next_ / slices_.size()),
+              options_.limits};
+    ++next_;
+    task.limits.ticks = slices_[task.slice].kiloticks * std::uint64_t{1000};
+    for (std::uint32_t round = 0; round < std::min(task.round, max_growing_rounds); ++round) {
+      task.limits.ticks *= round_growth;
+    }
+    task.limits.ticks = std::min(task.limits.ticks, options_.limits.ticks - ticks_granted_);
+    // The model finder keeps its share between its turns.
+    task.limits.bytes /= std::max(options_.jobs, 1U) + 1;
+    ticks_granted_ += task.limits.ticks;
+    ++running_;
+    ++solution_.effort.slices;
+    return task;
+  }
+
+  void saturate(const Task& task) {
+    Strategy strategy = parse_strategy(slices_[task.slice].strategy).value();
+    if (task.round > 0) {
+      strategy.seed += task.round;
+      if (strategy.horizon > 0)
+        strategy.horizon = static_cast<std::uint32_t>(task.limits.ticks / 1'000'000 + 1);
+    }
+    auto saturation = std::make_unique<Saturation>(strategy, task.limits);
+    const Saturation::Outcome outcome = run(*saturation);
+
+    const std::lock_guard lock(mutex_);
+    const Budget budget = saturation->budget();
+    solution_.effort.generated += saturation->statistics().generated;
+    if (outcome == Saturation::Outcome::incomplete && strategy.horizon == 0)
+      spent_[task.slice] = true;
+    if (!stop_ && outcome == Saturation::Outcome::refuted) {
+      winner_ = std::move(saturation);
+      decide(Verdict::unsatisfiable);
+    } else if (!stop_ && outcome == Saturation::Outcome::saturated) {
+      decide(Verdict::satisfiable);
+    }
+    end_task(task, budget.ticks(), budget.reason());
+  }
+
+  Saturation::Outcome run(Saturation& saturation) {
+    return saturation.run(problem_, relevance_, [&] {
+      const std::lock_guard lock(mutex_);
+      report(saturation.statistics().generated, saturation.budget().ticks());
+    });
+  }
+
+  void look_for_model(const Task& task) {
+    Budget budget(task.limits);
+    const std::unique_lock turn(finder_mutex_, std::try_to_lock);
+    std::optional<Model> model;
+    if (turn && !finder_failed_) {
+      finder_failed_ = true;  // stays so if run() throws
+      model = finder_.run(budget);
+      finder_failed_ = finder_.hopeless();
+    }
+    const std::lock_guard lock(mutex_);
+    if (turn && finder_failed_) spent_[task.slice] = true;
+    if (model && !stop_) {
+      solution_.model = std::move(model);
+      decide(Verdict::satisfiable);
+    }
+    end_task(task, budget.ticks(), budget.reason());
+  }
+
+  // The members from here to report() need the lock.
+  void end_task(const Task& task, std::uint64_t ticks, std::optional<Exhaustion> reason) {
+    --running_;
+    ticks_granted_ = ticks_granted_ - task.limits.ticks + std::max<std::uint64_t>(ticks, 1);
+    solution_.effort.ticks += ticks;
+    if (reason == Exhaustion::memory) spent_[task.slice] = ran_out_of_memory_ = true;
+    if (reason == Exhaustion::time || reason == Exhaustion::cancelled) stop_for(reason);
+    report(0, 0);
+  }
+
+  void decide(Verdict verdict) {
+    solution_.verdict = verdict;
+    stop_for(std::nullopt);
+  }
+
+  void stop_for(std::optional<Exhaustion> reason) {
+    if (!stop_.exchange(true)) solution_.exhaustion = reason;
+    stopped_.notify_all();
+  }
+
+  void report(std::uint64_t generated, std::uint64_t ticks) {
+    constexpr double seconds_between_reports = 0.2;
+    if (!options_.on_progress || wall_seconds() < last_report_ + seconds_between_reports) return;
+    last_report_ = wall_seconds();
+    const Progress& done = solution_.effort;
+    options_.on_progress({done.slices, done.generated + generated, done.ticks + ticks});
+  }
+
+  void publish_refutations() {
+    if (options_.max_answers > 1 && winner_->found_answer()) look_for_more_answers();
+    Budget budget(options_.limits);
+    solution_.refutations = winner_->refutations(problem_, budget);
+    solution_.all_answers |= !winner_->found_answer();
+  }
+
+  void look_for_more_answers() {
+    Limits limits = options_.limits;
+    limits.ticks -= std::min(limits.ticks, solution_.effort.ticks);
+    auto saturation = std::make_unique<Saturation>(parse_strategy(complete_strategy).value(),
+                                                   limits, options_.max_answers);
+    const Saturation::Outcome outcome = run(*saturation);
+    solution_.all_answers = outcome == Saturation::Outcome::saturated;
+    if (outcome == Saturation::Outcome::exhausted)
+      solution_.exhaustion = saturation->budget().reason();
+    solution_.effort.ticks += saturation->budget().ticks();
+    if (saturation->has_refutations()) winner_ = std::move(saturation);
+  }
+
+  Problem& problem_;
+  const SolveOptions& options_;
+  const Relevance relevance_;
+  std::vector<Slice> slices_;
+
+  std::mutex finder_mutex_;
+  ModelFinder finder_;
+  bool finder_failed_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable stopped_;
+  std::atomic<bool> stop_ = false;
+  std::vector<bool> spent_;  // the slices that more ticks would not help
+  std::size_t next_ = 0;
+  std::size_t running_ = 0;
+  std::uint64_t ticks_granted_ = 0;
+  bool ran_out_of_memory_ = false;
+  double last_report_ = wall_seconds();
+  std::unique_ptr<Saturation> winner_;
+  std::exception_ptr failure_;
+  Solution solution_;
+};
+
+}  // namespace
+
+Solution solve(Problem& problem, const SolveOptions& options) {
+  return Portfolio(problem, options).run();
+}
 
 }  // namespace entail::prover
