@@ -20,10 +20,12 @@ using Grid = std::vector<std::vector<std::string>>;
 void write_grid(std::string& out, const Grid& grid, std::size_t keys) {
   std::vector<std::size_t> widths(grid[0].size());
   for (const auto& row : grid) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], utf8::width(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], utf8::width(row[i]));
   }
   std::string rule = "  ";
-  for (std::size_t i = 0; i < widths.size(); ++i) rule += (i == keys ? "+-" : "") + std::string(widths[i] + 1, '-');
+  for (std::size_t i = 0; i < widths.size(); ++i)
+    rule += (i == keys ? "+-" : "") + std::string(widths[i] + 1, '-');
   rule.back() = '\n';
   for (const auto& row : grid) {
     out += "  ";
@@ -38,23 +40,29 @@ void write_grid(std::string& out, const Grid& grid, std::size_t keys) {
 class ModelWriter {
  public:
   ModelWriter(const Theory& theory, const Model& model)
-      : theory_(theory), model_(model), notation_(theory), elements_(element_names(theory, model, notation_, "")) {}
+      : theory_(theory),
+        model_(model),
+        notation_(theory),
+        elements_(element_names(theory, model, notation_, "")) {}
 
   std::string run() {
     std::string out = "Domain: {";
-    for (const std::string& element : elements_) out += (&element == elements_.data() ? "" : ", ") + element;
+    for (const std::string& element : elements_)
+      out += (&element == elements_.data() ? "" : ", ") + element;
     out += "}\n";
     std::string tables;
-    for (const SymbolId symbol : symbols_to_show(theory_, model_)) {
+    for (const SymbolId symbol : symbols_to_show(theory_)) {
       std::string name;
       notation_.write_symbol(name, symbol);
       const std::size_t arity = theory_.signature[symbol].arity;
       if (arity == 0) {
-        out += "  " + name + (theory_.signature[symbol].is_predicate() ? " is " : " = ") + value(symbol, {}) + "\n";
+        out += "  " + name + (theory_.signature[symbol].is_predicate() ? " is " : " = ") +
+               value(symbol, {}) + "\n";
         continue;
       }
       tables += '\n';
-      write_grid(tables, arity == 2 ? square(symbol, name) : listing(symbol, name), arity == 2 ? 1 : arity);
+      write_grid(tables, arity == 2 ? square(symbol, name) : listing(symbol, name),
+                 arity == 2 ? 1 : arity);
     }
     return out + tables;
   }
@@ -75,7 +83,8 @@ class ModelWriter {
   [[nodiscard]] Grid square(SymbolId symbol, const std::string& name) const {
     const std::vector<Element>& extents = model_[symbol].extents;
     Grid grid{{name + "(↓, →)"}};
-    for (Element column = 0; column < extents[1]; ++column) grid[0].push_back(key(symbol, 1, column));
+    for (Element column = 0; column < extents[1]; ++column)
+      grid[0].push_back(key(symbol, 1, column));
     std::vector<Element> row(2);
     do {
       if (row[1] == 0) grid.push_back({key(symbol, 0, row[0])});
@@ -138,14 +147,21 @@ void Notation::write_symbol(std::string& out, SymbolId id) const {
   }
 }
 
-void Notation::write_variable(std::string& out, Term variable) const { out += theory().variables[variable]; }
+void Notation::write_variable(std::string& out, Term variable) const {
+  out += theory().variables[variable];
+}
 
-void Notation::write_quantifier(std::string& out, Connective quantifier, std::span<const Term> variables) const {
+void Notation::write_quantifier(std::string& out, Connective quantifier,
+                                std::span<const Term> variables) const {
   for (const Term variable : variables) {
-    out.append(quantifier == Connective::forall ? "∀" : "∃").append(theory().variables[variable]).append(" ");
+    out.append(quantifier == Connective::forall ? "∀" : "∃")
+        .append(theory().variables[variable])
+        .append(" ");
   }
 }
 
-std::string write_model(const Theory& theory, const Model& model) { return ModelWriter(theory, model).run(); }
+std::string write_model(const Theory& theory, const Model& model) {
+  return ModelWriter(theory, model).run();
+}
 
 }  // namespace entail::textbook

@@ -89,11 +89,13 @@ void write_row(std::string& out, const Notation& notation, const Model& model,
     const std::string variable = "X" + std::to_string(i + 1);
     application += variable;
     variables += (variables.empty() ? "" : ",") + variable;
-    for (Element other = 0; other < row[i]; ++other) conditions += variable + " = " + elements[other] + " | ";
+    for (Element other = 0; other < row[i]; ++other)
+      conditions += variable + " = " + elements[other] + " | ";
   }
   if (!row.empty()) application += ')';
   const Element value = model[symbol](row);
-  const std::string fact = predicate ? (value != 0 ? "" : "~") + application : application + " = " + elements[value];
+  const std::string fact =
+      predicate ? (value != 0 ? "" : "~") + application : application + " = " + elements[value];
   out += variables.empty() ? fact : "![" + variables + "]: (" + conditions + fact + ")";
 }
 
@@ -190,7 +192,7 @@ std::string write_model(const Theory& theory, const Model& model) {
     out.append(&element == elements.data() ? "X = " : " | X = ").append(element);
   }
   out += ")).\n";
-  for (const SymbolId symbol : symbols_to_show(theory, model)) {
+  for (const SymbolId symbol : symbols_to_show(theory)) {
     const bool predicate = theory.signature[symbol].is_predicate();
     out += "fof(table" + std::to_string(index_of(symbol));
     out += predicate ? ", fi_predicates," : ", fi_functors,";

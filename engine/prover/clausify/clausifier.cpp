@@ -48,6 +48,20 @@ void Clausifier::add_question(Theory& theory, StatementId goal, std::span<const 
   add_formula(job, add_negation(theory, {&goal, 1}));
 }
 
+void Clausifier::retain(Theory& theory, const std::vector<bool>& relevant) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < theory.clauses.size(); ++i) {
+    if (!relevant[theory.clauses[i].statement]) continue;
+    std::swap(theory.clauses[kept], theory.clauses[i]);
+    origins_[kept++] = origins_[i];
+  }
+  theory.clauses.resize(kept);
+  origins_.resize(kept);
+  for (std::size_t i = 0; i < relevant.size(); ++i) {
+    if (!relevant[i]) theory.statements[i].formula = truth;
+  }
+}
+
 LineId Clausifier::add_input(const Theory& theory, StatementId statement) {
   return record_.add({.rule = std::string(rules::input),
                       .formula = theory[statement].formula,

@@ -37,6 +37,9 @@ class Clausifier {
   void add_question(Theory& theory, StatementId goal, std::span<const Term> witnesses,
                     Meter& meter);
 
+  // Drops the clauses of the statements that are not `relevant`, and empties those statements.
+  void retain(Theory& theory, const std::vector<bool>& relevant);
+
   // `refutation`, after the steps that lead to the clauses that it uses. Without its answer
   // literals, the proof ends in the empty clause and can be checked.
   Proof complete(Theory& theory, const Refutation& refutation, Meter& meter,

@@ -12,7 +12,8 @@ namespace {
 
 bool uses_goal(const Theory& theory, const Refutation& refutation) {
   return std::ranges::any_of(refutation.steps, [&](const Step& step) {
-    return step.rule == Rule::input && is_goal(theory.statements[theory.clauses[step.source].statement].role);
+    return step.rule == Rule::input &&
+           is_goal(theory.statements[theory.clauses[step.source].statement].role);
   });
 }
 
@@ -40,9 +41,9 @@ void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation
   Budget unlimited;
   Meter meter(theory, unlimited);
   drop_weaker_answers(theory, refutations, meter);
-  inquiry.finding = inquiry.goals.empty()                 ? Finding::unsatisfiable
+  inquiry.finding = inquiry.goals.empty()                   ? Finding::unsatisfiable
                     : uses_goal(theory, refutations.back()) ? Finding::theorem
-                                                          : Finding::contradictory_axioms;
+                                                            : Finding::contradictory_axioms;
   for (Refutation& refutation : refutations) {
     Answer& answer = inquiry.answers.emplace_back();
     for (const Literal literal : refutation.steps.back().literals) {
@@ -54,12 +55,15 @@ void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation
 }
 
 void verify(Theory& theory, const Inquiry& inquiry, const Model& model, Meter& meter) {
-  const auto is_true = [&](const Statement& statement) { return holds(theory, model, statement.formula, meter); };
-  const bool premises_hold = std::ranges::all_of(theory.statements, [&](const Statement& statement) {
-    return is_goal(statement.role) || is_true(statement);
-  });
-  const bool goal_holds = !inquiry.goals.empty() &&
-                          std::ranges::all_of(inquiry.goals, [&](StatementId goal) { return is_true(theory[goal]); });
+  const auto is_true = [&](const Statement& statement) {
+    return holds(theory, model, statement.formula, meter);
+  };
+  const bool premises_hold = std::ranges::all_of(
+      theory.statements,
+      [&](const Statement& statement) { return is_goal(statement.role) || is_true(statement); });
+  const bool goal_holds =
+      !inquiry.goals.empty() &&
+      std::ranges::all_of(inquiry.goals, [&](StatementId goal) { return is_true(theory[goal]); });
   if (!premises_hold || goal_holds) {
     throw std::logic_error("the model that was found does not fit the problem; please report this");
   }
@@ -77,6 +81,7 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
   Solution solution = solve(theory, options);
   inquiry.exhaustion = solution.exhaustion;
   inquiry.all_answers = solution.all_answers;
+  inquiry.refutations_found = solution.refutations.size();
   if (solution.verdict == Verdict::unsatisfiable) {
     record_refutations(theory, inquiry, std::move(solution.refutations));
   } else if (solution.verdict == Verdict::satisfiable) {

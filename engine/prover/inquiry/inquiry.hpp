@@ -35,7 +35,8 @@ struct Inquiry {
   std::vector<Term> witnesses;  // leading existential variables of a single goal
 
   Finding finding = Finding::undecided;
-  std::vector<Answer> answers;  // one for each refutation; without witnesses it has no rows
+  std::vector<Answer> answers;        // one for each refutation; without witnesses it has no rows
+  std::size_t refutations_found = 0;  // including those whose answers were overtaken
   bool all_answers = false;
   std::optional<Model> model;  // in which the premises have been found true, and the goal false
   std::optional<Exhaustion> exhaustion;

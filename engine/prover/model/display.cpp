@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/prover/formula/names.hpp"
+#include "engine/prover/formula/traversal.hpp"
 
 namespace entail::prover {
 
@@ -28,12 +29,21 @@ std::vector<std::string> element_names(const Theory& theory, const Model& model,
   return names;
 }
 
-std::vector<SymbolId> symbols_to_show(const Theory& theory, const Model& model) {
-  std::vector<SymbolId> symbols;
-  for (std::uint32_t i = index_of(equality_symbol) + 1; i < model.tables.size(); ++i) {
-    if (theory.signature[SymbolId{i}].origin == SymbolOrigin::input) symbols.push_back(SymbolId{i});
+std::vector<SymbolId> symbols_to_show(const Theory& theory) {
+  std::set<SymbolId> symbols;
+  for (const Statement& statement : theory.statements) {
+    for_each_subformula(theory.formulas, statement.formula, [&](Formula formula) {
+      if (theory.formulas.connective(formula) != Connective::atom) return;
+      for_each_subterm(theory.terms, theory.formulas.term(formula), [&](Term term) {
+        if (!term.is_variable()) symbols.insert(theory.terms.symbol(term));
+        return true;
+      });
+    });
   }
-  return symbols;
+  std::erase_if(symbols, [&](SymbolId symbol) {
+    return symbol == equality_symbol || theory.signature[symbol].origin == SymbolOrigin::distinct;
+  });
+  return {symbols.begin(), symbols.end()};
 }
 
 }  // namespace entail::prover

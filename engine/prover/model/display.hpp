@@ -15,7 +15,7 @@ namespace entail::prover {
 std::vector<std::string> element_names(const Theory& theory, const Model& model,
                                        const Notation& notation, std::string_view quotes);
 
-// The user's own symbols, apart from equality and the distinct constants.
-std::vector<SymbolId> symbols_to_show(const Theory& theory, const Model& model);
+// The symbols of the statements, apart from equality and the distinct constants.
+std::vector<SymbolId> symbols_to_show(const Theory& theory);
 
 }  // namespace entail::prover
