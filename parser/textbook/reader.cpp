@@ -21,6 +21,10 @@ bool is_variable_letter(std::string_view name) {
   return name[0] >= 'u' && name[0] <= 'z' && name.find_first_not_of("0123456789", 1) == name.npos;
 }
 
+bool is_small_letter(std::string_view name) {
+  return name.size() == 1 && name[0] >= 'a' && name[0] <= 'z';
+}
+
 bool closes(const Token& closing, const Token& opening) {
   static constexpr std::string_view pairs[] = {"()", "[]", "{}", "【】"};
   return std::ranges::find(pairs, opening.text + closing.text) != std::end(pairs);
@@ -69,7 +73,10 @@ class ReachFinder {
 class Reader {
  public:
   Reader(const Source& source, Theory& theory, Meter& meter)
-      : source_(source), theory_(theory), meter_(meter), tokens_(tokenize(source, meter)),
+      : source_(source),
+        theory_(theory),
+        meter_(meter),
+        tokens_(tokenize(source, meter)),
         builder_(theory.formulas) {}
 
   void read(Role unmarked) {
@@ -108,7 +115,8 @@ class Reader {
     if (found.kind == unknown && found.text.find_first_of("<>+*/") == 0) {
       fail(found, "there is no arithmetic here; write a function or predicate, such as Less(x, y)");
     }
-    if (found.kind == unknown) fail(found, "this character is no part of the notation; expected " + what);
+    if (found.kind == unknown)
+      fail(found, "this character is no part of the notation; expected " + what);
     fail(found, "expected " + what + (found.kind == end ? ", but the text ends" : ""));
   }
 
@@ -117,8 +125,10 @@ class Reader {
     std::string label;
     for (;;) {
       const bool bracketed = peek().kind == open && peek(1).kind == number && peek(2).kind == close;
-      const bool numbered = peek().kind == number && (peek(1).kind == stop || peek(1).kind == close);
-      const bool named = (peek().kind == name || peek().kind == number || peek().kind == quoted) && peek(1).kind == colon;
+      const bool numbered =
+          peek().kind == number && (peek(1).kind == stop || peek(1).kind == close);
+      const bool named = (peek().kind == name || peek().kind == number || peek().kind == quoted) &&
+                         peek(1).kind == colon;
       if (bracketed || numbered || named) {
         label = peek(bracketed ? 1 : 0).text;
         if (named) refuse_goal_label();
@@ -131,13 +141,15 @@ class Reader {
 
   // "Goal: P" would otherwise assert P.
   void refuse_goal_label() const {
-    static constexpr std::string_view words[] = {"goal", "prove", "query", "question", "conclusion", "show"};
+    static constexpr std::string_view words[] = {"goal",     "prove",      "query",
+                                                 "question", "conclusion", "show"};
     std::string word = peek().text;
     if (!word.empty()) word[0] = static_cast<char>(word[0] | ' ');
     std::size_t next = 2;
     while (peek(next).kind == line_end) ++next;
     if (peek(next).kind != goal && std::ranges::find(words, word) != std::end(words)) {
-      fail(peek(), "a label does not make a goal; write ?- before the formula that is to be proved");
+      fail(peek(),
+           "a label does not make a goal; write ?- before the formula that is to be proved");
     }
   }
 
@@ -155,7 +167,8 @@ class Reader {
       fail(*first_unbound_, variable + " needs a quantifier in a goal: ∃" + variable +
                                 " asks for a value, and ∀" + variable + " asks about all values");
     }
-    if (peek().kind == comma) fail(peek(), "a comma joins arguments only; use ∧, & or 'and' between formulas");
+    if (peek().kind == comma)
+      fail(peek(), "a comma joins arguments only; use ∧, & or 'and' between formulas");
     if (peek().kind == close) fail(peek(), "this bracket closes nothing");
     if (!accept(stop) && !accept(line_end) && peek().kind != end) {
       fail_expecting("a connective or the end of the line (a comment or a title starts with %)");
@@ -184,7 +197,8 @@ class Reader {
 
   [[noreturn]] void fail_in_bracket(const Token& opening, const std::string& expected) const {
     const bool on_a_new_line = tokens_[at_ - 1].kind == line_end;
-    if (on_a_new_line || peek().kind == end || peek().kind == stop) fail(opening, "this bracket is never closed");
+    if (on_a_new_line || peek().kind == end || peek().kind == stop)
+      fail(opening, "this bracket is never closed");
     fail_expecting(expected);
   }
 
@@ -230,7 +244,8 @@ class Reader {
     if (peek(first + 1).kind != name) {
       if (peek(first).kind == name) return false;
       at_ += first + 1;
-      if (peek().text == "!") fail(peek(), "for 'exactly one', write ∃x (P(x) ∧ ∀y (P(y) → y = x))");
+      if (peek().text == "!")
+        fail(peek(), "for 'exactly one', write ∃x (P(x) ∧ ∀y (P(y) → y = x))");
       fail_expecting("the variable of the quantifier");
     }
     std::vector<const Token*> variables{&peek(first + 1)};
@@ -265,7 +280,9 @@ class Reader {
       case equal:
       case unequal:
       case end: return false;
-      case open: return next.text != "(" || (next.spaced && (letter || after_comma));
+      case open:
+        return next.text != "(" ||
+               (next.spaced && (letter || (after_comma && is_small_letter(peek(ahead).text))));
       case line_end:
       case close:
       case stop: return letter || after_comma;
@@ -276,7 +293,8 @@ class Reader {
   Formula read_atomic() {
     const TokenKind kind = as_keyword(peek()).kind;
     const bool is_term = peek(1).kind == equal || peek(1).kind == unequal || peek(1).text == "(";
-    if ((kind == TokenKind::truth || kind == TokenKind::falsity) && (peek().kind != name || !is_term)) {
+    if ((kind == TokenKind::truth || kind == TokenKind::falsity) &&
+        (peek().kind != name || !is_term)) {
       ++at_;
       return kind == TokenKind::truth ? prover::truth : prover::falsity;
     }
@@ -339,10 +357,10 @@ class Reader {
         return theory_.variables.intern(token.text);
       }
     }
-    const SymbolId symbol =
-        token.kind == number
-            ? number_symbol(theory_.signature, token.text)
-            : named_symbol(theory_.signature, token.text, static_cast<std::uint32_t>(arguments.size()), kind);
+    const SymbolId symbol = token.kind == number
+                                ? number_symbol(theory_.signature, token.text)
+                                : named_symbol(theory_.signature, token.text,
+                                               static_cast<std::uint32_t>(arguments.size()), kind);
     const Term term = theory_.terms.make(symbol, arguments);
     arguments_.resize(application.first_argument);
     return term;

@@ -94,9 +94,9 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
     };
   }
   Clausifier premises;
-  premises.add_premises(session.theory, session.meter);
   std::vector<ProveResult> results;
   std::vector<Inquiry> inquiries = inquiries_of(session.theory, options.max_answers.has_value());
+  if (inquiries.size() > 1) premises.add_premises(session.theory, session.meter);
   for (Inquiry& inquiry : inquiries) {
     const bool last = &inquiry == &inquiries.back();
     Theory theory = last ? std::move(session.theory) : session.theory;

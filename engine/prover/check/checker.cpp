@@ -249,11 +249,20 @@ class Checker {
   }
 
   void one_direction(const Line& line) {
-    const std::optional<Equivalence> sides = as_equivalence(formulas_, only_parent(line));
-    std::vector<Term> variables;
-    const Formula matrix = formulas_.strip(forall, line.formula, variables);
-    require(sides && (matrix == formulas_.binary(implication, sides->left, sides->right) ||
-                      matrix == formulas_.binary(implication, sides->right, sides->left)),
+    Formula parent = only_parent(line);
+    Formula child = line.formula;
+    while (formulas_.connective(parent) == forall || formulas_.connective(parent) == implication) {
+      const bool same_prefix = formulas_.connective(child) == formulas_.connective(parent) &&
+                               formulas_.term(child) == formulas_.term(parent) &&
+                               (formulas_.connective(parent) == forall ||
+                                formulas_.operand(child) == formulas_.operand(parent));
+      require(same_prefix, "it has other quantifiers or conditions than its parent");
+      parent = formulas_.operands(parent).back();
+      child = formulas_.operands(child).back();
+    }
+    const std::optional<Equivalence> sides = as_equivalence(formulas_, parent);
+    require(sides && (child == formulas_.binary(implication, sides->left, sides->right) ||
+                      child == formulas_.binary(implication, sides->right, sides->left)),
             "it is no direction of an equivalence in its parent");
   }
 

@@ -17,16 +17,17 @@ ClauseRole clause_role(Role role) {
 
 }  // namespace
 
-void Clausifier::add_premises(Theory& theory, Meter& meter) {
+void Clausifier::add_premises(Theory& theory, Meter& meter, const UnusedDefinitions& unused) {
   for (; statements_seen_ < theory.statements.size(); ++statements_seen_) {
     const StatementId id{static_cast<std::uint32_t>(statements_seen_)};
-    if (is_goal(theory[id].role)) continue;
+    const Formula needed = unused.needed_part(theory, id);
+    if (is_goal(theory[id].role) || needed == truth) continue;
     const Job job{theory, meter, id, clause_role(theory[id].role)};
     const LineId line = add_input(theory, id);
     if (theory[id].is_clause) {
       add_clauses(job, line, {});
     } else {
-      add_formula(job, line);
+      add_formula(job, derive(rules::one_direction, needed, line));
     }
   }
 }

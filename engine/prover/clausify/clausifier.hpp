@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/prover/clausify/unused_definitions.hpp"
 #include "engine/prover/core/refutation.hpp"
 #include "engine/prover/formula/proof.hpp"
 
@@ -26,8 +27,10 @@ class Clausifier {
  public:
   explicit Clausifier(const ClausifyOptions& options = {}) : options_(options) {}
 
+  [[nodiscard]] bool is_empty() const { return statements_seen_ == 0; }
+
   // Adds the statements that are no goals, and have not been added before.
-  void add_premises(Theory& theory, Meter& meter);
+  void add_premises(Theory& theory, Meter& meter, const UnusedDefinitions& unused = {});
 
   // Adds the negation of the conjunction of `goals`.
   void add_goals(Theory& theory, std::span<const StatementId> goals, Meter& meter);

@@ -22,7 +22,7 @@ inline constexpr std::string_view negate_goal = "negate_goal";
 inline constexpr std::string_view definition = "definition";
 // The first parent, with subformulas replaced by the names that the other parents give them.
 inline constexpr std::string_view name_parts = "name_parts";
-// One direction of a universally quantified equivalence.
+// One direction of an equivalence, under universal quantifiers and conditions.
 inline constexpr std::string_view one_direction = "one_direction";
 // The parent, simplified until no truth constant is part of it.
 inline constexpr std::string_view remove_constants = "remove_constants";

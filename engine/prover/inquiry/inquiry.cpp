@@ -72,7 +72,10 @@ void verify(Theory& theory, const Inquiry& inquiry, const Model& model, Meter& m
 void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOptions& options) {
   Budget budget(options.limits);
   Meter meter(theory, budget);
-  clausifier.add_premises(theory, meter);
+  // Premises that were clausified earlier may be meant for other goals too, and stay whole.
+  const UnusedDefinitions unused =
+      clausifier.is_empty() ? UnusedDefinitions(theory, inquiry.goals, meter) : UnusedDefinitions();
+  clausifier.add_premises(theory, meter, unused);
   if (inquiry.witnesses.empty()) {
     clausifier.add_goals(theory, inquiry.goals, meter);
   } else {
@@ -85,7 +88,10 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
   if (solution.verdict == Verdict::unsatisfiable) {
     record_refutations(theory, inquiry, std::move(solution.refutations));
   } else if (solution.verdict == Verdict::satisfiable) {
-    if (solution.model) verify(theory, inquiry, *solution.model, meter);
+    if (solution.model) {
+      unused.repair(theory, *solution.model, meter);
+      verify(theory, inquiry, *solution.model, meter);
+    }
     inquiry.model = std::move(solution.model);
     inquiry.finding = inquiry.goals.empty() ? Finding::satisfiable : Finding::counter_satisfiable;
   }

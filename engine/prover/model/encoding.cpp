@@ -9,22 +9,30 @@ namespace {
 // Symmetry breaking is quadratic in the cells of a sort, and the first few do most of the good.
 constexpr std::size_t max_cells = 100;
 
-// CaDiCaL does not count its work for us. It asks whether to stop after a few conflicts or
-// decisions, whose cost grows with the size of the problem.
-class Stopper final : public CaDiCaL::Terminator {
+// CaDiCaL does not count its work for us, so we count its conflicts. Each was measured to take
+// about 60 ns times the square root of the size of the problem.
+class Stopper final : public CaDiCaL::Terminator, public CaDiCaL::Learner {
  public:
   Stopper(Budget& budget, std::size_t literals)
       : budget_(budget),
-        ticks_(500 + static_cast<std::uint64_t>(8 * std::sqrt(static_cast<double>(literals)))) {}
+        ticks_per_conflict_(
+            100 + static_cast<std::uint64_t>(6 * std::sqrt(static_cast<double>(literals)))) {}
+
+  bool learning(int) override {
+    budget_.spend(ticks_per_conflict_);
+    return false;
+  }
+
+  void learn(int) override {}
 
   bool terminate() override {
-    budget_.spend(ticks_);
+    budget_.spend(30);
     return budget_.exhausted();
   }
 
  private:
   Budget& budget_;
-  std::uint64_t ticks_;
+  std::uint64_t ticks_per_conflict_;
 };
 
 }  // namespace
@@ -245,12 +253,14 @@ Encoding::Outcome Encoding::solve(Budget& budget) {
     if (assumption != 0) solver_.assume(assumption);
   }
   Stopper stopper(budget, literals_);
-  budget.spend(literals_ / 8);
   solver_.connect_terminator(&stopper);
+  solver_.connect_learner(&stopper);
   constexpr int satisfiable = 10;
   constexpr int unsatisfiable = 20;
   const int result = solver_.solve();
   solver_.disconnect_terminator();
+  solver_.disconnect_learner();
+  budget.spend(literals_ / 16);
   if (result == satisfiable) return Outcome::model;
   return result == unsatisfiable ? Outcome::too_small : Outcome::interrupted;
 }

@@ -23,7 +23,8 @@ class Evaluator {
   Evaluator(const Theory& theory, const Model& model, Meter& meter)
       : theory_(theory), formulas_(theory.formulas), model_(model), meter_(meter) {}
 
-  Truth run(Formula root) {
+  Truth run(Formula root, std::span<const Term> variables, std::span<const Element> values) {
+    for (std::size_t i = 0; i < variables.size(); ++i) value_of(variables[i]) = values[i];
     Truth last = Truth::unknown;
     for (open_.push_back({root, false}); !open_.empty();) {
       meter_.tick();
@@ -148,7 +149,12 @@ class Evaluator {
 }  // namespace
 
 bool holds(Theory& theory, const Model& model, Formula formula, Meter& meter) {
-  return Evaluator(theory, model, meter).run(closure(theory, formula, meter)) == Truth::yes;
+  return holds_at(theory, model, closure(theory, formula, meter), {}, {}, meter);
+}
+
+bool holds_at(const Theory& theory, const Model& model, Formula formula,
+              std::span<const Term> variables, std::span<const Element> values, Meter& meter) {
+  return Evaluator(theory, model, meter).run(formula, variables, values) == Truth::yes;
 }
 
 }  // namespace entail::prover

@@ -10,4 +10,8 @@ namespace entail::prover {
 // Free variables are universal. Throws OutOfBudget.
 bool holds(Theory& theory, const Model& model, Formula formula, Meter& meter);
 
+// With these values for the free variables, which must be all of them.
+bool holds_at(const Theory& theory, const Model& model, Formula formula,
+              std::span<const Term> variables, std::span<const Element> values, Meter& meter);
+
 }  // namespace entail::prover
