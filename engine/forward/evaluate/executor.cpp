@@ -54,6 +54,10 @@ void Executor::run(Queries& queries) {
       if (std::exchange(query->cautious_, true)) {
         throw RuleError(RuleError::Cause::fault, query->rule_.source->origin, message);
       }
+      if (query->use_ == Query::Use::once_distinct) {
+        query->plan_->target->clear();
+        query->effort_.rows = 0;
+      }
       query->plan_.reset();
     }
   }

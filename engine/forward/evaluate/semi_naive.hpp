@@ -58,7 +58,8 @@ class Evaluation {
 
   [[nodiscard]] bool is_recursive(const Goal& goal, const FlatRule& rule) const;
   [[nodiscard]] bool gives_distinct_rows(const Stratum& stratum) const;
-  void add_delta_queries(const Stratum& stratum, Queries& queries) const;
+  void add_delta_queries(const Stratum& stratum, Queries& queries, Query::Use use) const;
+  [[nodiscard]] FlatRule from_earlier_rows(const FlatRule& rule) const;
   void evaluate(const Stratum& stratum);
   bool advance(const Stratum& stratum);
   void saturate(const Stratum& stratum, Queries& recursive);

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t values_per_part = 32 * 1024;
 constexpr unsigned most_digit_bits = 11;
+constexpr std::size_t padding = 8;  // keeps the counters of two threads off one cache line
 
 // Calls `visit(share, rows, count)` on all threads, each for a fixed share of the rows.
 template <class Visit>
@@ -94,21 +95,17 @@ class Sorter {
         ranking_(ranking),
         relation_(relation),
         width_(relation.width()),
-        shares_(shares_for(database.workers, relation)),
-        keys_(database.memory, relation.end() * width_) {}
+        shares_(shares_for(database.workers, relation)) {}
 
   void run(const PartVisitor& visit) {
     choose_digits(measure());
-    const std::vector<std::size_t> starts = deal();
-    std::vector<Buffer<Value>> spares(database_.workers.count());
-    database_.workers.for_each(starts.size() - 1, [&](std::size_t part, std::size_t worker) {
-      const std::size_t count = starts[part + 1] - starts[part];
-      Buffer<Value>& spare = spares[worker];
-      if (spare.size() < count * width_) spare = Buffer<Value>(database_.memory, count * width_);
-      const std::span rows(sort(keys_.data() + starts[part] * width_, spare.data(), count),
-                           count * width_);
+    deal();
+    database_.workers.for_each(parts_.size(), [&](std::size_t part, std::size_t worker) {
+      const Buffer<Value> keys = std::move(parts_[part]);
+      const Buffer<Value> spare(database_.memory, keys.size());
+      const std::span rows(sort(keys.data(), spare.data(), keys.size() / width_), keys.size());
       for (Value& value : rows) value = ranking_.value(bits(value));
-      visit(part, rows);
+      visit(part, worker, rows);
     });
   }
 
@@ -134,8 +131,8 @@ class Sorter {
 
   // The top bits of the first column that varies choose the part.
   void choose_digits(const std::vector<Extent>& extents) {
-    const unsigned part_bits =
-        std::min<unsigned>(std::bit_width(keys_.size() / values_per_part), most_digit_bits);
+    const unsigned part_bits = std::min<unsigned>(
+        std::bit_width(relation_.end() * width_ / values_per_part), most_digit_bits);
     bool leads = true;
     for (std::size_t column = 0; column < width_; ++column) {
       const std::uint32_t least = extents[column].least;
@@ -151,31 +148,37 @@ class Sorter {
     }
   }
 
-  // Writes the keys of the rows, part by part, and returns where each part starts.
-  std::vector<std::size_t> deal() {
+  // Writes the keys of each row to its part.
+  void deal() {
     const Digit digit = part_;
     const std::size_t parts = std::size_t{1} << digit.bit_count;
-    std::vector<std::vector<std::size_t>> next(shares_, std::vector<std::size_t>(parts + 8));
+    std::vector<std::vector<std::size_t>> counts(shares_,
+                                                 std::vector<std::size_t>(parts + padding));
     for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
-      for (std::size_t i = 0; i < count; ++i) {
-        ++next[share][digit.of_key(ranking_.key(rows[i * width_ + digit.column]))];
+      std::size_t* const own = counts[share].data();
+      for (std::size_t i = 0, width = width_; i < count; ++i) {
+        ++own[digit.of_key(ranking_.key(rows[i * width + digit.column]))];
       }
     });
-    std::vector<std::size_t> starts{0};
-    for (std::size_t part = 0, total = 0; part < parts; ++part) {
-      for (std::vector<std::size_t>& share : next) total += std::exchange(share[part], total);
-      starts.push_back(total);
+    std::vector<std::vector<Value*>> next(shares_, std::vector<Value*>(parts + padding));
+    for (std::size_t part = 0; part < parts; ++part) {
+      std::size_t total = 0;
+      for (std::vector<std::size_t>& share : counts) total += std::exchange(share[part], total);
+      Value* const start = parts_.emplace_back(database_.memory, total * width_).data();
+      for (std::size_t share = 0; share < shares_; ++share) {
+        next[share][part] = start + counts[share][part] * width_;
+      }
     }
     for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
-      with_width(width_, [&, places = next[share].data(), keys = keys_.data()](auto width) {
+      with_width(width_, [&, places = next[share].data()](auto width) {
         for (const Value* row = rows; row < rows + count * width; row += width) {
-          Value* to = keys + places[digit.of_key(ranking_.key(row[digit.column]))]++ * width;
+          Value*& place = places[digit.of_key(ranking_.key(row[digit.column]))];
+          Value* const to = std::exchange(place, place + width);
 #pragma GCC unroll 4
           for (std::size_t k = 0, end = width; k < end; ++k) to[k] = Value{ranking_.key(row[k])};
         }
       });
     });
-    return starts;
   }
 
   // Returns whichever of the two arrays holds the result.
@@ -206,7 +209,7 @@ class Sorter {
   const Relation& relation_;
   std::size_t width_;
   std::size_t shares_;
-  Buffer<Value> keys_;
+  std::vector<Buffer<Value>> parts_;
   Digit part_{};
   std::vector<Digit> digits_;  // most significant first
 };

@@ -39,7 +39,8 @@ class Ranking {
 
 // Receives the rows of one part. Parts are numbered from zero, in order, and start in that order,
 // but several may be in hand at once.
-using PartVisitor = std::function<void(std::size_t part, std::span<const Value> rows)>;
+using PartVisitor =
+    std::function<void(std::size_t part, std::size_t worker, std::span<const Value> rows)>;
 
 // The relation must have had no row removed.
 void visit_sorted(Database& database, const Ranking& ranking, const Relation& relation,

@@ -235,21 +235,23 @@ Bindings FlatRule::initial_bindings() const {
   return bound;
 }
 
-FlatRule flatten(const Rule& rule) { return Flattener(rule).run(); }
-
 FlatProgram flatten(const Program& program) {
   FlatProgram flat{.relations = program.relations};
-  for (const Rule& rule : program.rules) flat.rules.push_back(flatten(rule));
+  for (const Rule& rule : program.rules) flat.rules.push_back(Flattener(rule).run());
   return flat;
 }
 
-void check_safety(const FlatRule& rule) {
+std::vector<Variable> unbound_variables(const FlatRule& rule) {
   Bindings bound = rule.initial_bindings();
   std::vector<Variable> unbound;
   find_unbound(rule.body, bound, unbound);
   std::ranges::copy_if(rule.head, back_inserter(unbound), [&](auto v) { return !bound.has(v); });
-  if (unbound.empty()) return;
+  return unbound;
+}
 
+void check_safety(const FlatRule& rule) {
+  const std::vector<Variable> unbound = unbound_variables(rule);
+  if (unbound.empty()) return;
   const std::vector<std::string>& names = rule.source->variables;
   const auto named =
       std::ranges::find_if(unbound, [&](auto v) { return number_of(v) < names.size(); });

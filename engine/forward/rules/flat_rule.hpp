@@ -85,11 +85,13 @@ struct FlatProgram {
   std::vector<FlatRule> rules;
 };
 
-// The results point into their source. Both throw RuleError.
-FlatRule flatten(const Rule& rule);
+// The result points into its source. Throws RuleError.
 FlatProgram flatten(const Program& program);
 
-// Throws RuleError, naming a variable, unless some order of the goals gives every variable a value.
+// Those that no order of the goals gives a value.
+std::vector<Variable> unbound_variables(const FlatRule& rule);
+
+// Throws RuleError, naming one of them.
 void check_safety(const FlatRule& rule);
 
 // Calls `visit(goal, nested)` for every goal that reads a relation, inside aggregates too.

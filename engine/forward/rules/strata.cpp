@@ -71,7 +71,6 @@ std::string describe_path(const FlatProgram& program, const Graph& graph, std::s
 Strata stratify(const FlatProgram& program) {
   Graph reads(program.relations.size());
   for (const FlatRule& rule : program.rules) {
-    check_safety(rule);
     for_each_reader(rule.body, [&](const Goal& goal, bool) {
       reads[number_of(rule.relation)].push_back(number_of(goal.relation));
     });

@@ -22,8 +22,8 @@ struct Strata {
   }
 };
 
-// Throws RuleError for an unsafe rule, and names the cycle if one passes through a negation or an
-// aggregate. The result points into the program.
+// Throws RuleError, naming the cycle, if one passes through a negation or an aggregate.
+// The result points into the program.
 Strata stratify(const FlatProgram& program);
 
 }  // namespace entail::forward

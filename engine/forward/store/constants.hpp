@@ -103,7 +103,7 @@ class Constants {
   Memory& memory_;
   Segments<Entry> entries_;
   std::array<Shard, 16> shards_;
-  std::atomic<std::size_t> count_ = reserved;
+  alignas(Memory::alignment) std::atomic<std::size_t> count_ = reserved;
 };
 
 }  // namespace entail::forward

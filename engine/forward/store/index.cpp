@@ -10,17 +10,18 @@ namespace {
 
 // Open addressing over slots that hold a key, the start of its run in a pool, and its length.
 // A run has room for a power of two of entries, noted in the word before it, and moves when full.
+// If the rows are final they are counted first, and each run gets just the room that it needs.
 class HashIndex final : public Index {
  public:
-  HashIndex(Memory& memory, std::size_t width, Columns key)
-      : Index(memory, width, std::move(key)) {}
+  HashIndex(Memory& memory, std::size_t width, Columns key, bool is_final)
+      : Index(memory, width, std::move(key), is_final) {}
 
   void find(const Value* keys, std::size_t count, Run* runs) const override {
     with_width(key_.size(), [&](auto width) {
       std::uint64_t hashes[batch_size];
       for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_row(keys + i * width, width);
-      const auto home = [&](std::size_t i) { return shard_of(hashes[i]).home(hashes[i], width); };
-      prefetched(count, home, [&](std::size_t i) {
+      const auto slot = [&](std::size_t i) { return home(hashes[i], width); };
+      prefetched(count, slot, [&](std::size_t i) {
         const Shard& shard = shard_of(hashes[i]);
         if (shard.slot_count == 0) {
           runs[i] = {keys, 0};
@@ -35,24 +36,21 @@ class HashIndex final : public Index {
 
   void add(const Segments<Value>& rows, RowRange range, Share share) override {
     with_width(key_.size(), [&](auto width) {
-      const std::size_t first_shard = share.begin(shards_.size());
-      const std::size_t shard_span = share.end(shards_.size()) - first_shard;
-      std::vector<Value> keys(std::min(batch_size, range.size()) * width + 1);
-      for_each_batch(rows, range, [&](const Value* batch, RowNumber number, std::size_t size) {
-        std::uint64_t hashes[batch_size];
-        std::uint32_t chosen[batch_size];
-        std::size_t count = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-          Value* key = keys.data() + count * width;
-          extract_key(batch + i * width_, key, width);
-          hashes[count] = hash_row(key, width);
-          chosen[count] = i;
-          count += (hashes[count] >> (64 - shard_bits)) - first_shard < shard_span;
-        }
-        const auto home = [&](std::size_t i) { return shard_of(hashes[i]).home(hashes[i], width); };
-        prefetched(count, home, [&](std::size_t i) {
-          Value* entry = append(hashes[i], keys.data() + i * width, width);
-          write_entry(batch + chosen[i] * width_, number + chosen[i], entry);
+      if (is_final_) lay_out(rows, range, share, width);
+      for_each_own(rows, range, share, width, [&](const Selection& own) {
+        const auto slot = [&](std::size_t i) { return home(own.hashes[i], width); };
+        prefetched(own.count, slot, [&](std::size_t i) {
+          // By now a later row's slot has arrived, and most likely tells where its entry will go.
+          if (const std::size_t later = i + prefetch_distance / 2;
+              later < own.count && slot(later)) {
+            const Value* run = slot(later) + width;
+            const Value* first = shard_of(own.hashes[later]).pool.data() + bits(run[0]);
+            __builtin_prefetch(first + bits(run[1]) * entry_width());
+          }
+          const Value* key = &own.keys[i * width];
+          Value* entry =
+              is_final_ ? extend(own.hashes[i], key, width) : append(own.hashes[i], key, width);
+          write_entry(own.rows + own.chosen[i] * width_, own.first + own.chosen[i], entry);
         });
       });
     });
@@ -114,16 +112,96 @@ class HashIndex final : public Index {
     for (std::size_t i = 0; i < width; ++i) key[i] = row[key_[i]];
   }
 
+  template <class Width>
+  [[nodiscard]] const Value* home(std::uint64_t hash, Width width) const {
+    return shard_of(hash).home(hash, width);
+  }
+
+  // The rows of one batch whose keys belong to a share's shards.
+  struct Selection {
+    const Value* rows;
+    RowNumber first;
+    std::size_t count;
+    std::vector<Value> keys;
+    std::uint32_t chosen[batch_size];
+    std::uint64_t hashes[batch_size];
+  };
+
+  template <class Width, class Visit>
+  void for_each_own(const Segments<Value>& rows, RowRange range, Share share, Width width,
+                    const Visit& visit) const {
+    const std::size_t first_shard = share.begin(shards_.size());
+    const std::size_t shard_span = share.end(shards_.size()) - first_shard;
+    Selection own;
+    own.keys.resize(std::min(batch_size, range.size()) * width + 1);
+    for_each_batch(rows, range, [&](const Value* batch, RowNumber number, std::size_t size) {
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < size; ++i) {
+        Value* key = own.keys.data() + count * width;
+        extract_key(batch + i * width_, key, width);
+        const std::uint64_t hash = own.hashes[count] = hash_row(key, width);
+        own.chosen[count] = i;
+        count += (hash >> (64 - shard_bits)) - first_shard < shard_span;
+      }
+      own.rows = batch;
+      own.first = number;
+      own.count = count;
+      visit(own);
+    });
+  }
+
+  // Gives every key a slot, and an empty run with room for all its rows.
+  template <class Width>
+  void lay_out(const Segments<Value>& rows, RowRange range, Share share, Width width) {
+    assert(range.begin == 0);
+    for_each_own(rows, range, share, width, [&](const Selection& own) {
+      prefetched(
+          own.count, [&](std::size_t i) { return home(own.hashes[i], width); },
+          [&](std::size_t i) {
+            Shard& shard = shards_[own.hashes[i] >> (64 - shard_bits)];
+            Value* slot = make_room(shard, own.hashes[i], &own.keys[i * width], width);
+            shard.keys += bits(slot[width]) == 0;
+            slot[width] = Value(bits(slot[width]) + 1);
+          });
+    });
+    for (std::size_t at = share.begin(shards_.size()); at < share.end(shards_.size()); ++at) {
+      Shard& shard = shards_[at];
+      std::size_t end = 1;
+      for (std::size_t start = width; start < shard.slots.size(); start += width + 2) {
+        const std::size_t count = bits(shard.slots[start]);
+        shard.slots[start] = Value(count == 0 ? 0 : end);
+        end += count * entry_width();
+      }
+      if (end > UINT32_MAX) throw Exhausted{Exhaustion::memory};
+      shard.pool = Buffer<Value>(memory_, end);
+    }
+  }
+
+  template <class Width>
+  Value* extend(std::uint64_t hash, const Value* key, Width width) const {
+    Value* run = shard_of(hash).locate(hash, key, width) + width;
+    const std::size_t count = bits(run[1]);
+    run[1] = Value(count + 1);
+    return shard_of(hash).pool.data() + bits(run[0]) + count * entry_width();
+  }
+
+  // The key's slot, which is free if the key is new.
+  template <class Width>
+  Value* make_room(Shard& shard, std::uint64_t hash, const Value* key, Width width) {
+    if (shard.keys * 5 >= shard.slot_count * 3) grow_slots(shard, width);
+    Value* slot = shard.locate(hash, key, width);
+    copy_row(key, slot, width);
+    return slot;
+  }
+
   // Room for one more entry at the end of the key's run.
   template <class Width>
   Value* append(std::uint64_t hash, const Value* key, Width width) {
     Shard& shard = shards_[hash >> (64 - shard_bits)];
-    if (shard.keys * 2 >= shard.slot_count) grow_slots(shard, width);
-    Value* slot = shard.locate(hash, key, width);
+    Value* slot = make_room(shard, hash, key, width);
     std::size_t start = bits(slot[width]);
     const std::size_t count = bits(slot[width + 1]);
     if (start == 0) {
-      copy_row(key, slot, width);
       ++shard.keys;
       start = new_run(shard, 1);
     } else if ((count & (count - 1)) == 0 && count == bits(shard.pool[start - 1])) {
@@ -181,7 +259,7 @@ class DenseIndex final : public Index {
  public:
   DenseIndex(Memory& memory, std::size_t width, std::uint32_t column, std::uint32_t least,
              std::size_t span, RowNumber size)
-      : Index(memory, width, {column}),
+      : Index(memory, width, {column}, true),
         least_(least),
         span_(span),
         bounds_(memory, span + 2),
@@ -254,15 +332,15 @@ class DenseIndex final : public Index {
 
 }  // namespace
 
-Index::Index(Memory& memory, std::size_t width, Columns key)
-    : memory_(memory), width_(width), key_(std::move(key)) {
+Index::Index(Memory& memory, std::size_t width, Columns key, bool is_final)
+    : memory_(memory), width_(width), key_(std::move(key)), is_final_(is_final) {
   for (std::uint32_t column = 0; column < width; ++column) {
     if (!std::ranges::binary_search(key_, column)) others_.push_back(column);
   }
 }
 
 std::size_t Index::offset_of(std::uint32_t column) const {
-  return 1 + (std::ranges::lower_bound(others_, column) - others_.begin());
+  return !is_final_ + (std::ranges::lower_bound(others_, column) - others_.begin());
 }
 
 std::size_t count_before(Run run, std::size_t entry_width, RowNumber end) {
@@ -275,8 +353,9 @@ std::size_t count_before(Run run, std::size_t entry_width, RowNumber end) {
   return low;
 }
 
-std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key) {
-  return std::make_unique<HashIndex>(memory, width, std::move(key));
+std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key,
+                                       bool is_final) {
+  return std::make_unique<HashIndex>(memory, width, std::move(key), is_final);
 }
 
 std::unique_ptr<Index> make_dense_index(Memory& memory, std::size_t width, std::uint32_t column,

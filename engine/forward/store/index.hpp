@@ -1,6 +1,7 @@
 // Finds the rows that have given values in some columns, the key. The rows of one key form a run of
 // entries in one piece of memory, oldest first. An entry is the row's number, then its other
-// columns, so a join never visits the rows themselves.
+// columns, so a join never visits the rows themselves. A final index, over rows that will never
+// change, leaves the numbers out.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +34,7 @@ class Index {
   virtual ~Index() = default;
 
   [[nodiscard]] const Columns& key() const { return key_; }
-  [[nodiscard]] std::size_t entry_width() const { return 1 + others_.size(); }
+  [[nodiscard]] std::size_t entry_width() const { return !is_final_ + others_.size(); }
 
   // Where in an entry a column that is not part of the key stands.
   [[nodiscard]] std::size_t offset_of(std::uint32_t column) const;
@@ -50,23 +51,26 @@ class Index {
   RowNumber covered = 0;  // the rows before this one have been added
 
  protected:
-  Index(Memory& memory, std::size_t width, Columns key);
+  Index(Memory& memory, std::size_t width, Columns key, bool is_final);
 
   void write_entry(const Value* row, RowNumber number, Value* entry) const {
-    entry[0] = Value{number};
-    for (std::size_t i = 0; i < others_.size(); ++i) entry[i + 1] = row[others_[i]];
+    if (!is_final_) *entry++ = Value{number};
+    for (const std::uint32_t column : others_) *entry++ = row[column];
   }
 
   Memory& memory_;
   std::size_t width_;
   Columns key_;
   Columns others_;
+  bool is_final_;
 };
 
 // The entries of `run` whose row numbers lie below `end`.
 std::size_t count_before(Run run, std::size_t entry_width, RowNumber end);
 
-std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key);
+// The rows of a final index are added all at once.
+std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key,
+                                       bool is_final);
 
 // An array over the values of one column, for `size` rows that will never change. Null if the
 // values are too scattered.

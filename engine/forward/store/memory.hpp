@@ -81,8 +81,8 @@ class Buffer {
   Memory* memory_ = nullptr;
 };
 
-// Up to 2^32 items of `width` elements each, in segments of doubling size. Items never move, so
-// some threads may read while others append.
+// Up to 2^32 items of `width` elements each, in segments that grow by about a fifth. Items never
+// move, so some threads may read while others append.
 template <class T>
 class Segments {
  public:
@@ -101,7 +101,7 @@ class Segments {
     if (items >= 0xFFFF'FFFF) throw Exhausted{Exhaustion::memory};
     const std::scoped_lock lock(mutex_);
     for (std::size_t next = segment_of(capacity_); capacity_ < items; ++next) {
-      segments_[next] = Buffer<T>(memory_, (first_size << next) * width_);
+      segments_[next] = Buffer<T>(memory_, (start_of(next + 1) - start_of(next)) * width_);
       capacity_ = start_of(next + 1);
     }
   }
@@ -114,16 +114,21 @@ class Segments {
   }
 
  private:
-  static constexpr std::size_t first_size = 64;
+  // Four segments have each size, and then the size doubles.
+  static constexpr std::size_t first_size = 32;
 
   static std::size_t segment_of(std::size_t item) {
-    return std::bit_width(item / first_size + 1) - 1;
+    const std::size_t units = item / first_size + 4;
+    const std::size_t doublings = std::bit_width(units) - 3;
+    return doublings * 4 + (units >> doublings) - 4;
   }
-  static std::size_t start_of(std::size_t segment) { return (first_size << segment) - first_size; }
+  static std::size_t start_of(std::size_t segment) {
+    return (((segment % 4 + 4) << (segment / 4)) - 4) * first_size;
+  }
 
   Memory& memory_;
   std::size_t width_;
-  std::array<Buffer<T>, 27> segments_;
+  std::array<Buffer<T>, 101> segments_;
   std::atomic<std::size_t> capacity_ = 0;
   std::mutex mutex_;
 };

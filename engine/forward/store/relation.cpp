@@ -64,7 +64,13 @@ Index& Relation::index(const Columns& key) {
   }
   std::unique_ptr<Index> made;
   if (sealed_ && key.size() == 1) made = make_dense_index(memory_, width_, key[0], rows_, end());
-  if (!made) made = make_hash_index(memory_, width_, key);
+  if (!made) made = make_hash_index(memory_, width_, key, sealed_);
+  if (removed_ > leaving_.size()) {
+    catch_up(*made);
+    for (RowNumber number = states_.size(); number-- > 0;) {
+      if (states_[number] == State::gone) made->erase(rows_.at(number), number);
+    }
+  }
   return *indexes_.emplace_back(std::move(made));
 }
 
@@ -143,8 +149,7 @@ double Relation::sample_run_length(const Columns& key) const {
                  static_cast<double>(samples * (samples - 1));
 }
 
-void Relation::drop_indexes() {
-  indexes_.clear();
+void Relation::drop_set() {
   set_.clear();
   set_is_behind_ = true;
 }

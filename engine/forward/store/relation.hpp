@@ -68,7 +68,8 @@ class Relation {
   // number of rows that share the key of a typical row. Estimated from a sample.
   double diversity(const Columns& key);
 
-  void drop_indexes();  // and the set
+  void drop_set();
+  void drop_indexes() { indexes_.clear(); }
   void clear();
 
   // Gives the stamp to the delta.

@@ -14,9 +14,7 @@ namespace entail::forward {
 namespace {
 
 // A bucket stores its rows column by column, and fills from the front.
-constexpr std::size_t rows_per_bucket(std::size_t width) {
-  return width > 4 ? 1 : width > 2 ? 4 : 16 / width;
-}
+constexpr std::size_t rows_per_bucket(std::size_t width) { return width > 4 ? 1 : 16 / width; }
 constexpr std::size_t bucket_size(std::size_t width) { return width > 4 ? width : 16; }
 
 // Bit i tells whether values[i] is `wanted`.
@@ -24,12 +22,13 @@ template <std::size_t count>
 unsigned equal_lanes(const Value* values, Value wanted) {
   unsigned lanes = 0;
 #ifdef __SSE2__
-  if constexpr (count % 4 == 0) {
+  if constexpr (count >= 4) {
     const __m128i pattern = _mm_set1_epi32(small_integer(wanted));
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; i += 4) {
-      const __m128i four = _mm_load_si128(reinterpret_cast<const __m128i*>(values + i));
-      lanes |= _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(four, pattern))) << i;
+      const std::size_t first = std::min(i, count - 4);
+      const __m128i four = _mm_loadu_si128(reinterpret_cast<const __m128i*>(values + first));
+      lanes |= _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(four, pattern))) << first;
     }
     return lanes;
   }
@@ -44,10 +43,12 @@ template <>
 constexpr std::size_t lane_count<std::size_t> = 1;
 
 template <class Width>
-void store(Value* first, const Value* row, Width width, std::size_t stride = lane_count<Width>) {
+void copy_strided(const Value* from, std::size_t from_stride, Value* to, std::size_t to_stride,
+                  Width width) {
 #pragma GCC unroll 4
-  for (std::size_t column = 0, end = width; column < end; ++column)
-    first[column * stride] = row[column];
+  for (std::size_t column = 0, end = width; column < end; ++column) {
+    to[column * to_stride] = from[column * from_stride];
+  }
 }
 
 }  // namespace
@@ -94,28 +95,34 @@ template <class Width>
   Shard grown{.bucket_count = std::max<std::size_t>(shard.bucket_count * 2, 2)};
   grown.buckets = Buffer<Value>(memory_, grown.bucket_count * bucket_size(width));
   grown.room = grown.bucket_count * lanes * 3 / 4;
-  for (std::size_t at = 0; at < grown.buckets.size(); ++at) grown.buckets[at] = Value::none;
+  for (std::size_t at = 0; at < grown.bucket_count; ++at) {
+    std::fill_n(&grown.buckets[at * bucket_size(width)], bucket_size(width), Value::none);
+  }
 
-  // Counting spares reading a bucket straight after a write to it, which would stall.
-  std::vector<std::uint8_t> filled(grown.bucket_count);
-  Value narrow[4];
-  for (std::size_t from = 0; from < shard.bucket_count; ++from) {
-    const Value* bucket = shard.buckets.data() + from * bucket_size(width);
-    const unsigned unused =
-        equal_lanes<lanes>(bucket, Value::none) | equal_lanes<lanes>(bucket, Value::erased);
-    for (unsigned used = ~unused & ((1U << lanes) - 1); used != 0; used &= used - 1) {
-      const Value* row = bucket + std::countr_zero(used);
-      if constexpr (lanes > 1) {
-#pragma GCC unroll 4
-        for (std::size_t column = 0, end = width; column < end; ++column)
-          narrow[column] = row[column * lanes];
-        row = narrow;
+  // Rows are first gathered without a branch. Counting them into place spares reading a bucket
+  // straight after a write to it, which would stall.
+  constexpr std::size_t buckets_at_once = 64;
+  std::vector<std::uint8_t> counts(grown.bucket_count);
+  std::vector<Value> gathered(std::min(buckets_at_once, shard.bucket_count) * lanes * width);
+  std::uint8_t* const filled = counts.data();
+  Value* const buckets = grown.buckets.data();
+  for (std::size_t from = 0; from < shard.bucket_count;) {
+    Value* end = gathered.data();
+    for (const std::size_t last = std::min(from + buckets_at_once, shard.bucket_count); from < last;
+         ++from) {
+      const Value* bucket = shard.buckets.data() + from * bucket_size(width);
+#pragma GCC unroll 16
+      for (std::size_t lane = 0; lane < lanes; ++lane) {
+        copy_strided(bucket + lane, lanes, end, 1, width);
+        end += bits(bucket[lane]) - bits(Value::none) > 1 ? std::size_t{width} : 0;
       }
+    }
+    for (const Value* row = gathered.data(); row != end; row += width) {
       std::size_t to = grown.home(hash_row(row, width));
       while (filled[to] == lanes) to = (to + 1) & (grown.bucket_count - 1);
-      store(grown.buckets.data() + to * bucket_size(width) + filled[to]++, row, width);
-      --grown.room;
+      copy_strided(row, 1, buckets + to * bucket_size(width) + filled[to]++, lanes, width);
     }
+    grown.room -= (end - gathered.data()) / width;
   }
   shard = std::move(grown);
 }
@@ -123,6 +130,7 @@ template <class Width>
 // `fresh` may be `rows` itself.
 std::size_t RowSet::insert(const Value* rows, std::size_t count, Value* fresh) {
   return with_width(width_, [&](auto width) {
+    Value discarded[16];
     Value* out = fresh;
     for (std::size_t done = 0; done < count; done += batch_size) {
       const Value* batch = rows + done * width;
@@ -133,11 +141,13 @@ std::size_t RowSet::insert(const Value* rows, std::size_t count, Value* fresh) {
         if (shard.room == 0) [[unlikely]] {
           grow(shard, width);
         }
-        // Writing a row over itself is cheaper than a branch that cannot be predicted.
+        // A repeat is written too, but to no purpose: a branch could not be predicted.
         const Place place = locate(shard, hash, row, width);
-        store(place.first, row, width);
+        constexpr std::size_t lanes = lane_count<decltype(width)>;
+        Value* const targets[] = {place.first, lanes > 1 ? discarded : place.first};
+        copy_strided(row, 1, targets[place.found], lanes, width);
         copy_row(row, out, width);
-        out += place.found ? 0 : std::size_t{width};
+        out += !place.found * width;
         shard.room -= !place.found;
       });
     }

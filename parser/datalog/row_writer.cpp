@@ -1,0 +1,199 @@
+#include "parser/datalog/row_writer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace entail::datalog {
+namespace {
+
+using forward::Value;
+
+// Short text is copied as one block of this size, whatever its length.
+constexpr std::size_t block = 32;
+
+// Text that grows without being cleared first.
+class Text {
+ public:
+  // At least `bytes` of room at the end.
+  char* room(std::size_t bytes) {
+    if (size_ + bytes > capacity_) [[unlikely]] {
+      capacity_ = std::max<std::size_t>(2 * (size_ + bytes), 4096);
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
+      std::copy_n(data_.get(), size_, larger.get());
+      data_ = std::move(larger);
+    }
+    return data_.get() + size_;
+  }
+  void end_at(const char* end) { size_ = end - data_.get(); }
+  void clear() { size_ = 0; }
+  [[nodiscard]] std::string_view view() const { return {data_.get(), size_}; }
+
+ private:
+  std::unique_ptr<char[]> data_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+// Passes on the texts of parts in order. Whichever thread supplies the next part writes it, and any
+// that wait behind it, while the others carry on formatting.
+class Sequencer {
+ public:
+  Sequencer(const Write& write, const forward::Workers& workers)
+      : write_(write), workers_(workers) {}
+
+  Text blank() {
+    std::unique_lock lock(mutex_);
+    // Formatting is faster than writing, and must not run far ahead.
+    while (is_writing_ && waiting_.size() > 2 * workers_.count() && !workers_.failing()) {
+      written_.wait_for(lock, std::chrono::milliseconds(10));
+    }
+    if (spare_.empty()) return {};
+    Text text = std::move(spare_.back());
+    spare_.pop_back();
+    return text;
+  }
+
+  void supply(std::size_t part, Text text) {
+    std::unique_lock lock(mutex_);
+    waiting_.emplace(part, std::move(text));
+    if (std::exchange(is_writing_, true)) return;
+    while (auto ready = waiting_.extract(next_)) {
+      lock.unlock();
+      write_(ready.mapped().view());
+      ready.mapped().clear();
+      lock.lock();
+      spare_.push_back(std::move(ready.mapped()));
+      ++next_;
+      written_.notify_all();
+    }
+    is_writing_ = false;
+  }
+
+ private:
+  const Write& write_;
+  const forward::Workers& workers_;
+  std::mutex mutex_;
+  std::condition_variable written_;
+  std::map<std::size_t, Text> waiting_;
+  std::vector<Text> spare_;
+  std::size_t next_ = 0;
+  bool is_writing_ = false;
+};
+
+// Writes all eight bytes, and returns the end of the digits. Half the cost of std::to_chars, whose
+// branch on the length is often mispredicted: the digits are split out side by side in one word.
+char* write_eight_digits(char* out, std::uint64_t number) {
+  static_assert(std::endian::native == std::endian::little);
+  const std::uint64_t fours = number / 10'000 | (number % 10'000) << 32;
+  const std::uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000'007F'0000'007F;
+  const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+  const std::uint64_t tens = (twos * 103 >> 10) & 0x000F'000F'000F'000F;
+  const std::uint64_t digits = tens | (twos - tens * 10) << 8;
+  const int zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
+  const std::uint64_t text = (digits | 0x3030'3030'3030'3030) >> (8 * zeros);
+  std::memcpy(out, &text, sizeof text);
+  return out + 8 - zeros;
+}
+
+// Text that is written over and over.
+class Piece {
+ public:
+  void assign(std::string_view text) {
+    size_ = text.size();
+    if (size_ > block) long_text_ = text;
+    text.copy(start_, block);
+  }
+
+  // Needs room for a block.
+  char* write(char* out) const {
+    std::memcpy(out, start_, block);
+    if (size_ > block) [[unlikely]] {
+      std::memcpy(out, long_text_.data(), size_);
+    }
+    return out + size_;
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  char start_[block]{};
+  std::size_t size_ = 0;
+  std::string long_text_;
+};
+
+// Belongs to one thread.
+class Formatter {
+ public:
+  Formatter(const RowFormat& format, std::size_t rows)
+      : format_(format),
+        endings_(format.arity + 1),
+        cache_(std::min<std::size_t>(std::bit_ceil(rows), 8192)) {
+    for (Piece& ending : endings_) ending.assign(format.separator);
+    endings_.back().assign(format.closing);
+    endings_.front().assign(format.arity == 0 ? format.opening + format.closing : format.opening);
+    for (const Piece& ending : endings_) short_row_ += ending.size() + 8;
+  }
+
+  void format(std::span<const Value> rows, Text& text) {
+    const std::size_t arity = format_.arity;
+    const std::size_t width = std::max<std::size_t>(arity, 1);
+    const std::size_t short_row = short_row_;
+    const Piece* const endings = endings_.data();
+    for (const Value* row = rows.data(); row != rows.data() + rows.size(); row += width) {
+      char* out = endings[0].write(text.room(short_row));
+      for (std::size_t column = 0; column < arity; ++column) {
+        if (bits(row[column]) < 100'000'000) {
+          out = write_eight_digits(out, bits(row[column]));
+        } else {
+          const Piece& field = spell(row[column], column);
+          text.end_at(out);
+          out = field.write(text.room(field.size() + short_row));
+        }
+        out = endings[column + 1].write(out);
+      }
+      text.end_at(out);
+    }
+  }
+
+ private:
+  struct Spelling {
+    Value value = Value::none;
+    std::uint32_t column = 0;
+    Piece piece;
+  };
+
+  const Piece& spell(Value value, std::size_t column) {
+    Spelling& recent = cache_[(bits(value) + column * 2731) & (cache_.size() - 1)];
+    if (recent.value != value || recent.column != column) {
+      recent.piece.assign(format_.spell(value, column, scratch_));
+      recent.value = value;
+      recent.column = column;
+    }
+    return recent.piece;
+  }
+
+  const RowFormat& format_;
+  std::vector<Piece> endings_;  // the opening, then what follows each column
+  std::vector<Spelling> cache_;
+  std::size_t short_row_ = 2 * block;  // room for a row of small numbers
+  std::string scratch_;
+};
+
+}  // namespace
+
+void write_rows(forward::Database& database, const forward::Ranking& ranking,
+                const forward::Relation& relation, const RowFormat& format, const Write& write) {
+  std::vector<std::unique_ptr<Formatter>> formatters(database.workers.count());
+  Sequencer sequencer(write, database.workers);
+  visit_sorted(database, ranking, relation,
+               [&](std::size_t part, std::size_t worker, forward::Row rows) {
+                 if (!formatters[worker])
+                   formatters[worker] = std::make_unique<Formatter>(format, relation.end());
+                 Text text = sequencer.blank();
+                 formatters[worker]->format(rows, text);
+                 sequencer.supply(part, std::move(text));
+               });
+}
+
+}  // namespace entail::datalog
