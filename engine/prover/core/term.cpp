@@ -18,43 +18,59 @@ std::uint32_t hash_application(SymbolId symbol, std::span<const Term> arguments)
   return static_cast<std::uint32_t>(hash >> 32);
 }
 
-bool has_arguments(const TermNode& node, std::span<const Term> arguments) {
-  if (node.arity != arguments.size()) return false;
+}  // namespace
+
+TermStore::TermStore()
+    : words_(make_huge_array<std::uint32_t>(initial_words)),
+      capacity_(initial_words),
+      table_(initial_slots) {}
+
+TermStore::TermStore(const TermStore& other)
+    : words_(make_huge_array<std::uint32_t>(other.capacity_)),
+      used_(other.used_),
+      capacity_(other.capacity_),
+      table_(other.table_),
+      hashed_(other.hashed_),
+      count_(other.count_) {
+  std::copy_n(other.words_.get(), used_, words_.get());
+}
+
+inline bool TermStore::is_application(Term term, SymbolId symbol,
+                                      std::span<const Term> arguments) const {
+  const TermNode& node = (*this)[term];
+  if (node.symbol != symbol || node.arity != arguments.size()) return false;
   for (std::uint32_t i = 0; i < node.arity; ++i) {
     if (node[i] != arguments[i]) return false;
   }
   return true;
 }
 
-}  // namespace
-
-TermStore::TermStore()
-    : words_(std::make_unique_for_overwrite<std::uint32_t[]>(initial_words)),
-      capacity_(initial_words),
-      table_(initial_slots) {}
-
-TermStore::TermStore(const TermStore& other)
-    : words_(std::make_unique_for_overwrite<std::uint32_t[]>(other.capacity_)),
-      used_(other.used_),
-      capacity_(other.capacity_),
-      table_(other.table_),
-      count_(other.count_) {
-  std::copy_n(other.words_.get(), used_, words_.get());
+// Each application points to the first term that has it as its newest argument, and only the later
+// such terms are hashed. Most terms are built on a new one, and so never miss the cache in the
+// table.
+Term TermStore::make(SymbolId symbol, std::span<const Term> arguments) {
+  Term newest;
+  for (const Term argument : arguments)
+    newest = std::max(newest, argument.is_variable() ? Term() : argument);
+  if (!newest) return find_or_hash(symbol, arguments);
+  if (const Term parent = (*this)[newest].first_parent) {
+    return is_application(parent, symbol, arguments) ? parent : find_or_hash(symbol, arguments);
+  }
+  const Term term = append(symbol, arguments);
+  return caches(newest).first_parent = term;
 }
 
-Term TermStore::make(SymbolId symbol, std::span<const Term> arguments) {
+Term TermStore::find_or_hash(SymbolId symbol, std::span<const Term> arguments) {
   const std::uint32_t hash = hash_application(symbol, arguments);
   const std::size_t mask = table_.size() - 1;
   std::size_t position = hash & mask;
   for (; table_[position].term; position = (position + 1) & mask) {
     const Slot slot = table_[position];
-    if (slot.hash != hash) continue;
-    const TermNode& node = (*this)[slot.term];
-    if (node.symbol == symbol && has_arguments(node, arguments)) return slot.term;
+    if (slot.hash == hash && is_application(slot.term, symbol, arguments)) return slot.term;
   }
   const Term term = append(symbol, arguments);
   table_[position] = {hash, term};
-  if (++count_ * 2 > table_.size()) grow_table();
+  if (++hashed_ * 2 > table_.size()) grow_table();
   return term;
 }
 
@@ -76,13 +92,14 @@ Term TermStore::append(SymbolId symbol, std::span<const Term> arguments) {
   }
   const Term term = Term::from_bits(static_cast<std::uint32_t>(used_ * 2));
   used_ = end;
+  ++count_;
   return term;
 }
 
 void TermStore::grow_words(std::size_t needed) {
   if (needed > max_words) throw std::bad_alloc();
   const std::size_t capacity = std::min(std::max(needed, capacity_ * 4), max_words);
-  auto words = std::make_unique_for_overwrite<std::uint32_t[]>(capacity);
+  auto words = make_huge_array<std::uint32_t>(capacity);
   std::copy_n(words_.get(), used_, words.get());
   outgrown_.push_back(std::move(words_));
   words_ = std::move(words);
@@ -90,7 +107,7 @@ void TermStore::grow_words(std::size_t needed) {
 }
 
 void TermStore::grow_table() {
-  std::vector<Slot> table(table_.size() * 2);
+  HugeVector<Slot> table(table_.size() * 2);
   const std::size_t mask = table.size() - 1;
   for (const Slot slot : table_) {
     if (!slot.term) continue;

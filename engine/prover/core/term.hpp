@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/prover/core/huge_pages.hpp"
 #include "engine/prover/core/signature.hpp"
 
 namespace entail::prover {
@@ -44,6 +45,7 @@ struct TermNode {
   std::uint32_t size;       // symbols and variables when written out, capped at max_term_size
   std::uint32_t variables;  // bit min(n, 31) is set if variable n occurs
   std::uint32_t symbols;    // bit n mod 32 is set if symbol n occurs
+  Term first_parent;        // see TermStore::make
   // Caches of the saturation that owns the store; zero until it fills them.
   std::uint32_t ordering;
   std::uint32_t cost;
@@ -114,15 +116,19 @@ class TermStore {
     Term term;
   };
 
+  [[nodiscard]] bool is_application(Term term, SymbolId symbol,
+                                    std::span<const Term> arguments) const;
+  Term find_or_hash(SymbolId symbol, std::span<const Term> arguments);
   Term append(SymbolId symbol, std::span<const Term> arguments);
   void grow_words(std::size_t needed);
   void grow_table();
 
-  std::unique_ptr<std::uint32_t[]> words_;
+  HugeArray<std::uint32_t> words_;
   std::size_t used_ = 1;  // word 0 would give the handle of no term
   std::size_t capacity_ = 0;
-  std::vector<std::unique_ptr<std::uint32_t[]>> outgrown_;
-  std::vector<Slot> table_;  // open addressing, at most half full
+  std::vector<HugeArray<std::uint32_t>> outgrown_;
+  HugeVector<Slot> table_;  // open addressing, at most half full
+  std::size_t hashed_ = 0;
   std::size_t count_ = 0;
 };
 

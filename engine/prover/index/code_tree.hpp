@@ -107,7 +107,7 @@ class CodeTree {
 
   const TermStore& terms_;
   Budget& budget_;
-  std::vector<Node> nodes_;
+  HugeVector<Node> nodes_;
   std::vector<NodeId> free_nodes_;
   std::vector<Stored> stored_;
   std::vector<Entry> free_entries_;

@@ -5,7 +5,8 @@
 namespace entail::prover {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{64} << 10;
+constexpr std::size_t small_block = std::size_t{64} << 10;
+constexpr std::size_t large_block = std::size_t{2} << 20;
 
 }  // namespace
 
@@ -15,8 +16,9 @@ Clause& ClauseStore::commit(const Lineage& lineage, std::span<const Literal> lit
   const std::size_t bytes =
       sizeof(Clause) + literals.size_bytes() + unedited.size_bytes() + edits.size_bytes();
   if (bytes > static_cast<std::size_t>(end_ - next_)) {
-    const std::size_t capacity = std::max(bytes, block_bytes);
-    next_ = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(capacity)).get();
+    const std::size_t capacity =
+        std::max(bytes, bytes_ < large_block / 4 ? small_block : large_block);
+    next_ = blocks_.emplace_back(make_huge_array<std::byte>(capacity)).get();
     end_ = next_ + capacity;
     bytes_ += capacity;
   }

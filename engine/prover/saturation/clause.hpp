@@ -116,7 +116,7 @@ class ClauseStore {
 
  private:
   std::vector<Clause*> clauses_{nullptr};
-  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::vector<HugeArray<std::byte>> blocks_;
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;
   std::size_t bytes_ = 0;

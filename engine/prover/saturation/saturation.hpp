@@ -77,7 +77,10 @@ class Saturation {
   Conclusion side_step_;  // for inferences made while the generator is in the middle of its own
 
   Draft revision_;
-  boost::unordered_flat_map<std::uint32_t, ClauseId> known_;  // kept conclusions, by hash
+  // Kept conclusions, by hash.
+  boost::unordered_flat_map<std::uint32_t, ClauseId, boost::hash<std::uint32_t>, std::equal_to<>,
+                            HugePageAllocator<std::pair<const std::uint32_t, ClauseId>>>
+      known_;
   std::vector<Clause*> new_units_;
   std::vector<FingerprintIndex::Candidate> candidates_;
   std::vector<const Clause*> finals_;
