@@ -3,6 +3,13 @@
 // One subject a line, in alphabetical order.
 // clang-format off
 #define ENTAIL_SUBJECTS(X) \
+  X(declarations) \
+  X(flags) \
+  X(grammars) \
+  X(loading) \
+  X(lookup) \
+  X(messages) \
+  X(reflection) \
   /* end */
 // clang-format on
 

@@ -1,0 +1,128 @@
+// Declaring predicates.
+
+#include <array>
+#include <vector>
+
+#include "engine/term/inspect.hpp"
+#include "stdlib/builtins/builtins.hpp"
+#include "stdlib/loader/modules.hpp"
+
+namespace entail {
+namespace {
+
+// Calls visit(module, item) for each item of nested lists and conjunctions, until one raises.
+template <typename Visit>
+Outcome for_each_item(Machine& m, Cell items, Visit visit) {
+  if (!is_acyclic(items)) return type_error(m, "acyclic_term", items);
+  struct Pending {
+    Module* module;
+    Cell term;
+  };
+  std::vector<Pending> pending{{&m.context(), items}};
+  while (!pending.empty()) {
+    auto [module, term] = pending.back();
+    pending.pop_back();
+    module = m.strip_module(term, *module);
+    if (module == nullptr) return raised;
+    if (term.is_cons() || term.is(atom::comma, 2)) {
+      pending.push_back({module, term.argument(1)});
+      pending.push_back({module, term.argument(0)});
+    } else if (term.is(m.intern("as"), 2)) {
+      pending.push_back({module, term.argument(0)});
+    } else if (term != atom::nil && visit(*module, term).was_raised()) {
+      return raised;
+    }
+  }
+  return true;
+}
+
+Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property) {
+  return for_each_item(m, indicators, [&](Module& module, Cell indicator) -> Outcome {
+    const std::optional<Functor> functor = need_indicator(m, indicator);
+    Predicate* predicate = functor ? m.service<Loader>().declare(module, *functor) : nullptr;
+    if (predicate == nullptr) return raised;
+    predicate->*property = predicate->defined = true;
+    m.database().changed(*predicate);
+    return true;
+  });
+}
+
+//! dynamic(:Indicators) is det.
+//! thread_local(:Indicators) is det.
+// Lets assert and retract change the predicates. Indicators is `Name/Arity` or `Name//Arity`, or a
+// list or conjunction of them.
+Outcome dynamic(Machine& m, Args args) { return declare_all(m, args[0], &Predicate::dynamic); }
+
+//! discontiguous(:Indicators) is det.
+// Lets the clauses of the predicates lie apart in a file without a warning.
+Outcome discontiguous(Machine& m, Args args) {
+  return declare_all(m, args[0], &Predicate::discontiguous);
+}
+
+//! multifile(:Indicators) is det.
+// Lets several files give clauses to the predicates.
+Outcome multifile(Machine& m, Args args) { return declare_all(m, args[0], &Predicate::multifile); }
+
+//! meta_predicate(:Heads) is det.
+// Says which arguments are goals. One that is marked with an integer, `:`, `^` or `//` arrives as
+// `Module:Argument`, with the caller's module. The integer counts the arguments to be added.
+Outcome meta_predicate(Machine& m, Args args) {
+  return for_each_item(m, args[0], [&](Module& module, Cell head) -> Outcome {
+    if (!head.is_callable()) return expected(m, "callable", head);
+    std::vector<Cell> marks;
+    for (const Cell argument : head.arguments()) {
+      const Cell mark = marks.emplace_back(deref(argument));
+      if (mark.is_variable()) return instantiation_error(m);
+      if (!mark.is_atom() && !mark.is_small()) {
+        return domain_error(m, "meta_argument_specifier", mark);
+      }
+      if (mark.is_atom()) m.atoms().keep(mark.atom());
+    }
+    Predicate* predicate = m.service<Loader>().declare(module, head.functor());
+    if (predicate == nullptr) return raised;
+    predicate->meta_arguments = std::move(marks);
+    m.database().changed(*predicate);
+    return true;
+  });
+}
+
+//! abolish(:Indicator) is det.
+//! abolish(:Name, +Arity) is det.
+// Removes a predicate with all its clauses. In ISO mode it must be dynamic.
+Outcome abolish(Machine& m, Args args) {
+  Cell indicator = args[0];
+  Module* module = m.strip_module(indicator);
+  if (module == nullptr) return raised;
+  if (args.size() == 2) indicator = m.make_compound(atom::slash, {indicator, args[1]});
+  const std::optional<Functor> functor = need_indicator(m, indicator);
+  if (!functor) return raised;
+  Database& database = m.database();
+  Predicate* predicate = database.target_for(*module, m.make_general(*functor));
+  if (predicate == nullptr) return raised;
+  if (!predicate->defined) return true;
+  if (!predicate->dynamic && (m.iso || predicate->library || predicate->builtin != nullptr)) {
+    return permission_error(m, "modify", "static_procedure", database.make_indicator(*predicate));
+  }
+  database.erase_all(*predicate);
+  // As in SWI-Prolog, a dynamic predicate stays known outside ISO mode.
+  if (predicate->library || (predicate->dynamic && !m.iso)) return true;
+  predicate->defined = predicate->dynamic = false;
+  database.changed(*predicate);
+  return true;
+}
+
+constexpr auto rows = std::to_array<BuiltinRow>({
+    {"dynamic", 1, dynamic},
+    {"thread_local", 1, dynamic},
+    {"discontiguous", 1, discontiguous},
+    {"multifile", 1, multifile},
+    {"meta_predicate", 1, meta_predicate},
+    {"abolish", 1, abolish, Trait::iso},
+    {"abolish", 2, abolish},
+});
+
+}  // namespace
+
+void install_declarations(Machine& m) { m.database().define(rows); }
+
+}  // namespace entail

@@ -1,0 +1,206 @@
+// Examining the program.
+
+#include <algorithm>
+#include <array>
+
+#include "engine/term/list.hpp"
+#include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/choices.hpp"
+#include "stdlib/loader/modules.hpp"
+
+namespace entail {
+namespace {
+
+// Moves the innermost Module: prefix of `term` to `module`. The bound ends it on a cyclic term.
+void take_qualifier(Cell& module, Cell& term, bool may_be_unbound) {
+  for (int prefixes = 0; prefixes < 1'000'000 && term.is(atom::colon, 2); ++prefixes) {
+    if (!term.argument(0).is_atom() && !may_be_unbound) return;
+    module = term.argument(0);
+    term = term.argument(1);
+  }
+}
+
+// Hooks count once the program has given them clauses.
+bool belongs_to_program(const Predicate* predicate) {
+  if (predicate == nullptr || !predicate->defined || predicate->builtin != nullptr) return false;
+  if (predicate->locked) return false;
+  return !predicate->library || (predicate->multifile && Database::clause_count(*predicate) > 0);
+}
+
+void add_indicators(Machine& m, ListBuilder& answers, const Module& module, Cell name,
+                    bool with_imports) {
+  for (const Predicate* own : module.predicates) {
+    if (name.is_atom() && own->functor.name() != name.atom()) continue;
+    if (!belongs_to_program(own->defined || !with_imports ? own : own->imported)) continue;
+    answers.add(m.make_cons(module.name, m.make_indicator(own->functor)));
+  }
+}
+
+//! current_predicate(:Indicator) is nondet.
+// `Name/Arity` is a predicate of the program that the module defines or imports. Built-in and
+// library predicates do not count.
+Outcome current_predicate(Machine& m, Args args) {
+  Cell qualifier = m.context().name;
+  Cell indicator = args[0];
+  take_qualifier(qualifier, indicator, true);
+  const bool is_grammar = indicator.is(atom::double_slash, 2);
+  if (!indicator.is_variable() && !indicator.is(atom::slash, 2) && !is_grammar) {
+    return type_error(m, "predicate_indicator", indicator);
+  }
+  const Cell name = indicator.is_variable() ? indicator : indicator.argument(0);
+  const Cell arity = indicator.is_variable() ? indicator : indicator.argument(1);
+  if (!(name.is_variable() || name.is_atom()) || !(arity.is_variable() || arity.is_integer())) {
+    return type_error(m, "predicate_indicator", indicator);
+  }
+  if (!qualifier.is_variable() && !need_atom(m, qualifier)) return raised;
+
+  Database& database = m.database();
+  if (qualifier.is_atom() && name.is_atom() && arity.is_small()) {
+    Module* module = database.find_module(qualifier.atom());
+    const auto count = static_cast<std::size_t>(arity.small_value() + (is_grammar ? 2 : 0));
+    return module != nullptr && count <= max_predicate_arity &&
+           belongs_to_program(database.visible(*module, {name.atom(), count}));
+  }
+  ListBuilder answers(m);
+  for (const Module* module : database.modules()) {
+    if (qualifier.is_atom() && qualifier.atom() != module->name) continue;
+    add_indicators(m, answers, *module, name, qualifier.is_atom());
+  }
+  return unify_with_each(m, m.make_cons(qualifier, indicator), answers.finish());
+}
+
+std::optional<Origin> first_origin(Machine& m, const Predicate& predicate) {
+  std::optional<Origin> origin;
+  m.database().for_each_clause(predicate, [&](const ClauseTerm& clause) {
+    if (clause.origin.file != 0) origin = clause.origin;
+    return false;
+  });
+  return origin;
+}
+
+Cell properties_of(Machine& m, const Predicate& predicate, const Module& asker) {
+  ListBuilder properties(m);
+  const auto flag = [&](std::string_view name, bool holds) {
+    if (holds) properties.add(m.make_atom(name));
+  };
+  const auto value = [&](std::string_view name, Cell argument) {
+    properties.add(m.make_compound(name, {argument}));
+  };
+  const bool is_foreign = predicate.builtin != nullptr || predicate.locked;
+  const bool is_built_in = is_foreign || (predicate.library && !predicate.dynamic);
+  const auto& exports = m.service<Modules>().interface_of(predicate.module).predicates;
+  flag("defined", true);
+  flag("visible", true);
+  flag(predicate.dynamic ? "dynamic" : "static", true);
+  flag("built_in", is_built_in);
+  flag("system", is_built_in);
+  flag(is_foreign ? "foreign" : "interpreted", true);
+  flag("iso", predicate.locked);
+  flag("tabled", predicate.tabled);
+  flag("multifile", predicate.multifile);
+  flag("discontiguous", predicate.discontiguous);
+  flag("exported", std::ranges::count(exports, predicate.functor) > 0);
+  value("implementation_module", predicate.module.name);
+  if (&predicate.module != &asker) value("imported_from", predicate.module.name);
+  if (!predicate.meta_arguments.empty()) {
+    value("meta_predicate", m.make_compound(predicate.functor.name(), predicate.meta_arguments));
+  }
+  if (is_foreign) return properties.finish();
+  value("number_of_clauses",
+        m.make_integer(static_cast<std::int64_t>(Database::clause_count(predicate))));
+  if (const std::optional<Origin> origin = first_origin(m, predicate)) {
+    value("file", m.database().file_name(origin->file));
+    value("line_count", Cell::small(origin->line));
+  }
+  return properties.finish();
+}
+
+// '$predicate_property'(:Head, ?Property), for a bound Head.
+Outcome predicate_property(Machine& m, Args args) {
+  Cell head = args[0];
+  const Cell property = args[1];
+  Module* module = m.strip_module(head);
+  if (module == nullptr) return raised;
+  if (!head.is_callable()) return false;
+  if (head.functor().arity() > max_predicate_arity) return false;
+  const std::optional<Predicate*> found = m.database().resolve(*module, head.functor());
+  if (!found) return raised;
+  if (*found == nullptr) return false;
+  return unify_with_each(m, property, properties_of(m, **found, *module));
+}
+
+// '$clause_origin'(+Reference, -File, -Line) fails for a clause that was asserted.
+Outcome clause_origin(Machine& m, Args args) {
+  Database& database = m.database();
+  const std::optional<Database::Reference> reference = database.need_reference(args[0]);
+  if (!reference) return raised;
+  const std::optional<ClauseTerm> clause = database.clause(*reference->predicate, reference->id);
+  return clause && clause->origin.file != 0 &&
+         m.unify(args[1], database.file_name(clause->origin.file)) &&
+         m.unify(args[2], Cell::small(clause->origin.line));
+}
+
+//! current_module(?Module) is nondet.
+// Module exists.
+Outcome current_module(Machine& m, Args args) {
+  ListBuilder names(m);
+  for (const Module* module : m.database().modules()) {
+    if (args[0].is_atom() || !m.text(module->name).starts_with('$')) names.add(module->name);
+  }
+  return unify_with_each(m, args[0], names.finish());
+}
+
+//! module_property(?Module, ?Property) is nondet.
+// Property is `exports(Indicators)`, `exported_operators(Operators)`, `file(File)` or
+// `class(user | library | system)`.
+Outcome module_property(Machine& m, Args args) {
+  ListBuilder answers(m);
+  for (const Module* module : m.database().modules()) {
+    if (!m.can_unify(args[0], module->name)) continue;
+    const auto add = [&](std::string_view name, Cell value) {
+      answers.add(m.make_cons(module->name, m.make_compound(name, {value})));
+    };
+    const Modules::Interface& interface = m.service<Modules>().interface_of(*module);
+    const bool is_library = interface.file != nullptr && interface.file->library != nullptr;
+    add("class", module->parent == nullptr ? atom::system
+                 : is_library              ? m.intern("library")
+                                           : atom::user);
+    if (interface.file != nullptr) add("file", interface.file->name);
+    ListBuilder exports(m);
+    for (const Functor functor : interface.predicates) exports.add(m.make_indicator(functor));
+    add("exports", exports.finish());
+    ListBuilder operators(m);
+    for (const StoredTerm& declaration : interface.operators) operators.add(declaration.load(m));
+    if (!interface.operators.empty()) add("exported_operators", operators.finish());
+  }
+  return unify_with_each(m, m.make_cons(args[0], args[1]), answers.finish());
+}
+
+//! strip_module(+Term, -Module, -Plain) is det.
+// Takes the `Module:` prefixes off Term. Without one, Module is the caller's.
+Outcome strip_module(Machine& m, Args args) {
+  Cell module = m.context().name;
+  Cell term = args[0];
+  take_qualifier(module, term, false);
+  return m.unify(args[1], module) && m.unify(args[2], term);
+}
+
+//! context_module(-Module) is det.
+// The module of the clause that calls it.
+Outcome context_module(Machine& m, Args args) { return m.unify(args[0], m.context().name); }
+
+constexpr auto rows = std::to_array<BuiltinRow>({
+    {"current_predicate", 1, current_predicate, Trait::iso},
+    {"$predicate_property", 2, predicate_property},
+    {"$clause_origin", 3, clause_origin},
+    {"current_module", 1, current_module},
+    {"module_property", 2, module_property},
+    {"strip_module", 3, strip_module},
+    {"context_module", 1, context_module},
+});
+
+}  // namespace
+
+void install_reflection(Machine& m) { m.database().define(rows); }
+
+}  // namespace entail

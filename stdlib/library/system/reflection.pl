@@ -1,0 +1,80 @@
+% Examining predicates and clauses.
+
+:- module('$reflection',
+          [ predicate_property/2, current_predicate/2, source_file/2, clause_property/2,
+            nth_clause/3
+          ]).
+
+:- meta_predicate
+    predicate_property(:, ?), current_predicate(?, :), source_file(:, ?), nth_clause(:, ?, ?).
+
+%!  predicate_property(:Head, ?Property) is nondet.
+%   Property is `defined`, `visible`, `dynamic`, `static`, `built_in`, `system`, `foreign`,
+%   `interpreted`, `iso`, `tabled`, `multifile`, `discontiguous`, `exported`, `imported_from(M)`,
+%   `implementation_module(M)`, `meta_predicate(Head)`, `number_of_clauses(N)`, `file(File)` or
+%   `line_count(Line)`. The static predicates of entail's libraries count as `built_in`.
+
+predicate_property(Qualified, Property) :-
+    split(Qualified, Module, Head),
+    (   nonvar(Module),
+        nonvar(Head)
+    ->  true
+    ;   current_predicate(_, Module:Head)
+    ),
+    '$predicate_property'(Module:Head, Property).
+
+split(Module0:Term0, Module, Term) :-
+    (   nonvar(Term0),
+        Term0 = _:_
+    ->  split(Term0, Module, Term)
+    ;   Module = Module0,
+        Term = Term0
+    ).
+
+%!  current_predicate(?Name, :Head) is nondet.
+%   Head is a call of a predicate of the program, named Name.
+
+current_predicate(Name, Qualified) :-
+    split(Qualified, Module, Head),
+    (   nonvar(Head)
+    ->  functor(Head, Name, Arity),
+        current_predicate(Module:Name/Arity)
+    ;   current_predicate(Module:Name/Arity),
+        functor(Head, Name, Arity)
+    ).
+
+%!  source_file(:Head, ?File) is nondet.
+%   File defines the predicate of Head.
+
+source_file(Head, File) :-
+    predicate_property(Head, file(File)).
+
+%!  clause_property(+Reference, ?Property) is nondet.
+%   Property is `file(File)`, `line_count(Line)`, `fact`, `erased` or `predicate(Indicator)`.
+
+clause_property(Reference, Property) :-
+    (   nonvar(Property)
+    ->  once(has_property(Property, Reference))
+    ;   has_property(Property, Reference)
+    ).
+
+has_property(file(File), Reference) :- '$clause_origin'(Reference, File, _).
+has_property(line_count(Line), Reference) :- '$clause_origin'(Reference, _, Line).
+has_property(fact, Reference) :- clause(_, true, Reference).
+has_property(erased, Reference) :- \+ clause(_, _, Reference).
+has_property(predicate(Module:Name/Arity), '$clause'(Module, Name, Arity, _)).
+
+%!  nth_clause(:Head, ?Index, ?Reference) is nondet.
+%   Reference is the clause at Index, from 1, of the predicate of Head.
+
+nth_clause(Qualified, Index, Reference) :-
+    (   nonvar(Reference)
+    ->  Reference = '$clause'(Module, Name, Arity, _),
+        split(Qualified, _, Head),
+        functor(Head, Name, Arity)
+    ;   split(Qualified, Module, Head),
+        functor(Head, Name, Arity)
+    ),
+    functor(General, Name, Arity),
+    findall(Each, clause(Module:General, _, Each), References),
+    nth1(Index, References, Reference).
