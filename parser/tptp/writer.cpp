@@ -30,7 +30,7 @@ std::string_view role_name(Role role) {
 std::string_view role_name(const Theory& theory, const Line& line) {
   if (line.statement) return role_name(theory[*line.statement].role);
   if (line.rule == rules::negate_goal) return "negated_conjecture";
-  return line.parents.empty() ? "definition" : "plain";
+  return line.parents.empty() && !line.new_symbols.empty() ? "definition" : "plain";
 }
 
 std::string line_name(std::size_t position) { return "s" + std::to_string(position + 1); }
@@ -51,7 +51,7 @@ void write_source(std::string& out, const Theory& theory, const Notation& notati
     const Statement& statement = theory[*line.statement];
     const std::string& file = theory.files[statement.file];
     out += "file(" + quote(file.empty() ? "-" : file) + "," + formula_name(statement.name) + ")";
-  } else if (line.parents.empty()) {
+  } else if (line.parents.empty() && !line.new_symbols.empty()) {
     out += "introduced(" + line.rule + ",[";
     write_new_symbols(out, notation, "definition", line);
     out += "],[])";

@@ -1,5 +1,6 @@
 #include "engine/prover/check/checker.hpp"
 
+#include <array>
 #include <set>
 
 #include "engine/prover/check/clause_steps.hpp"
@@ -89,6 +90,7 @@ class Checker {
         {"split_component", &Checker::split_component},
         {"split_clause", &Checker::split_clause},
         {"sat_refutation", &Checker::sat_refutation},
+        {"distinct_objects", &Checker::distinct_objects},
     };
     for (const LineId parent : line.parents) {
       require(index_of(parent) >= first_line_ && index_of(parent) < position_,
@@ -334,6 +336,16 @@ class Checker {
   void sat_refutation(const Line& line) {
     require(is_unsatisfiable(parent_clauses(line), meter_),
             "its parents are propositionally satisfiable");
+  }
+
+  // Without a parent it is a != b, which is what the rule makes of the tautology a = b | a != b.
+  void distinct_objects(const Line& line) {
+    if (!line.parents.empty()) return clause_inference(line);
+    const Literals claimed = clause_of(line.formula);
+    require(claimed.size() == 1 &&
+                replay(theory_, line.rule, std::array{Literals{~claimed[0], claimed[0]}}, claimed,
+                       meter_),
+            "it does not say that two distinct objects differ");
   }
 
   void clause_inference(const Line& line) {

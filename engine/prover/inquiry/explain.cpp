@@ -16,8 +16,8 @@ bool only_rearranges(const Line& line) {
 
 std::string wording(std::string rule) {
   static constexpr std::pair<std::string_view, std::string_view> wordings[] = {
-      {rules::negate_goal, "negated goal"},  {rules::name_parts, "naming"},
-      {rules::skolemize, "Skolemization"},   {rules::distribute, "clause form"},
+      {rules::negate_goal, "negated goal"},     {rules::name_parts, "naming"},
+      {rules::skolemize, "Skolemization"},      {rules::distribute, "clause form"},
       {"subsumption_resolution", "resolution"}, {"sat_refutation", "propositional reasoning"}};
   for (const auto& [name, words] : wordings) {
     if (name == rule) return std::string(words);
@@ -35,7 +35,8 @@ class Explainer {
     const Proof proof = clausifier.complete(theory_, refutation, meter_, AnswerLiterals::keep);
     for (const Line& line : proof.lines) {
       // A formula that is a clause already is not repeated as one.
-      const bool repeats = line.rule == rules::distribute && shown(line.parents[0]).formula == line.formula;
+      const bool repeats =
+          line.rule == rules::distribute && shown(line.parents[0]).formula == line.formula;
       shown_.push_back(only_rearranges(line) || repeats ? shown(line.parents[0]) : show(line));
     }
     return std::move(derivation_);
@@ -49,7 +50,9 @@ class Explainer {
 
   [[nodiscard]] Shown shown(LineId line) const { return shown_[index_of(line)]; }
 
-  [[nodiscard]] Literals clause_of(Formula formula) const { return *check::as_clause(theory_.formulas, formula); }
+  [[nodiscard]] Literals clause_of(Formula formula) const {
+    return *check::as_clause(theory_.formulas, formula);
+  }
 
   Shown show(const Line& line) {
     entail::Step step{.rule = wording(line.rule)};
@@ -61,7 +64,7 @@ class Explainer {
       step.role = StepRole::goal;
     } else if (line.rule == rules::distribute) {
       formula = renamed_apart(formula);
-    } else if (check::parent_count(line.rule)) {
+    } else if (check::parent_count(line.rule) == line.parents.size()) {
       formula = replayed(line, step.bindings);
     }
     step.conclusion = notation_.text(formula);
@@ -75,7 +78,8 @@ class Explainer {
                 : denied                             ? "negated goal"
                 : statement.role == Role::hypothesis ? "hypothesis"
                                                      : "axiom";
-    if (!statement.name.empty() && statement.name != unnamed(statement.line)) step.rule += " " + statement.name;
+    if (!statement.name.empty() && statement.name != unnamed(statement.line))
+      step.rule += " " + statement.name;
     step.source = theory_.place_of(statement);
   }
 
@@ -102,7 +106,8 @@ class Explainer {
     std::vector<Literals> parents;
     for (const LineId parent : line.parents) parents.push_back(clause_of(shown(parent).formula));
     const Literals conclusion = clause_of(line.formula);
-    const std::optional<check::Replay> replay = check::replay(theory_, line.rule, parents, conclusion, meter_);
+    const std::optional<check::Replay> replay =
+        check::replay(theory_, line.rule, parents, conclusion, meter_);
     if (!replay) return line.formula;
 
     // A variable of the second parent gets a prime if the first has one of its name.
@@ -111,7 +116,8 @@ class Explainer {
     Scopes names;
     if (parents.size() > 1) {
       for (const Term variable : variables_of(theory_.terms, parents[1])) {
-        names.bind(Term::variable(variable.variable_number() + replay->offset), unused(variable, taken));
+        names.bind(Term::variable(variable.variable_number() + replay->offset),
+                   unused(variable, taken));
       }
     }
     const auto named = [&](Term term) { return names.apply(theory_.terms, term, meter_); };
@@ -124,7 +130,8 @@ class Explainer {
     Scopes inherited;
     taken.clear();
     for (const auto& [variable, image] : renaming) {
-      if (image.is_variable() && !inherited[image]) inherited.bind(image, unused(named(variable), taken));
+      if (image.is_variable() && !inherited[image])
+        inherited.bind(image, unused(named(variable), taken));
     }
     for (const Term variable : variables_of(theory_.terms, conclusion)) {
       if (!inherited[variable]) inherited.bind(variable, unused(variable, taken));
@@ -133,7 +140,8 @@ class Explainer {
   }
 
   Term unused(Term variable, std::set<Term>& taken) {
-    while (!taken.insert(variable).second) variable = theory_.variables.intern(theory_.variables[variable] + "'");
+    while (!taken.insert(variable).second)
+      variable = theory_.variables.intern(theory_.variables[variable] + "'");
     return variable;
   }
 

@@ -10,13 +10,13 @@ namespace {
 constexpr std::size_t max_cells = 100;
 
 // CaDiCaL does not count its work for us, so we count its conflicts. Each was measured to take
-// about 60 ns times the square root of the size of the problem.
+// about 100 ns times the square root of the size of the problem.
 class Stopper final : public CaDiCaL::Terminator, public CaDiCaL::Learner {
  public:
   Stopper(Budget& budget, std::size_t literals)
       : budget_(budget),
         ticks_per_conflict_(
-            100 + static_cast<std::uint64_t>(6 * std::sqrt(static_cast<double>(literals)))) {}
+            300 + static_cast<std::uint64_t>(16 * std::sqrt(static_cast<double>(literals)))) {}
 
   bool learning(int) override {
     budget_.spend(ticks_per_conflict_);
@@ -110,7 +110,7 @@ void Encoding::add(int literal) {
 }
 
 void Encoding::charge(Budget& budget) {
-  constexpr std::uint64_t ticks_per_literal = 6;
+  constexpr std::uint64_t ticks_per_literal = 7;
   budget.spend(ticks_per_literal * (literals_ - std::exchange(charged_, literals_)));
 }
 

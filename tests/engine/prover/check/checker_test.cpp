@@ -64,6 +64,13 @@ TEST_CASE("the rules of equality") {
   CHECK_FALSE(by("equality_factoring", {"f(X) = a | f(c) = b"}, "f(c) = b"));
   CHECK(by("distinct_objects", {"1 = 2 | p"}, "p"));
   CHECK_FALSE(by("distinct_objects", {"1 = a | p"}, "p"));
+  const auto differ = [](const std::string& clause) {
+    return verdict("cnf(a, axiom, p(1,2,a)).",
+                   "cnf(d, plain, " + clause + ", inference(distinct_objects,[],[])).") == "holds";
+  };
+  CHECK(differ("1 != 2"));
+  for (const char* clause : {"1 != 1", "1 != a", "1 = 2", "X != X", "X = Y", "~p(1,2,a)"})
+    CHECK_FALSE(differ(clause));
   CHECK_FALSE(by("simplification", {"X = Y"}, "1 = 2"));  // the problem has no two objects
 }
 
