@@ -67,13 +67,13 @@ class ProveTest(ProgramTest):
         self.assertIn("The axioms contradict each other", out)
 
     def test_the_other_formats_carry_the_status_inside(self) -> None:
-        problem = self.write("odd.fol", "P('<b>\"')\n?- ∃x P(x)\n")
+        problem = self.write("odd.fol", "P('</script>\"')\n?- ∃x P(x)\n")
         result = json.loads(self.entail("prove", problem, "--format", "json").stdout)
-        self.assertEqual((result["status"], result["answers"]), ("Theorem", "x = '<b>\"'"))
+        self.assertEqual((result["status"], result["answers"]), ("Theorem", "x = '</script>\"'"))
         self.assertTrue(self.entail("prove", problem, "--format", "dot").stdout.startswith("digraph"))
         page = self.entail("prove", problem, "--format", "html").stdout
         self.assertIn("Theorem", page)
-        self.assertNotIn("'<b>", page)
+        self.assertNotIn("'</script>", page)
 
     def test_faulty_input(self) -> None:
         result = self.entail("prove", self.write("typed.p", "tff(a, type, p: $o)."), status=2)

@@ -37,9 +37,27 @@ Line line_of(Theory& theory, const Step& step, AnswerLiterals answers, Meter& me
   return line;
 }
 
+// The prover drops literals t != t as it reads a clause. Here that is a step of its own.
+LineId add_clause(Theory& theory, Proof& proof, Literals literals, LineId origin) {
+  const Formula clause = theory.formulas.clause(literals);
+  if (!proof[origin].is_clause || proof[origin].formula != clause) {
+    origin = proof.add({std::string(rules::distribute), clause, {origin}, true});
+  }
+  const auto is_trivial = [&](Literal literal) {
+    const TermNode& atom = theory.terms[literal.atom()];
+    return literal.negative() && atom.symbol == equality_symbol && atom[0] == atom[1];
+  };
+  if (std::erase_if(literals, is_trivial) == 0) return origin;
+  return proof.add({std::string(rule_name(Rule::simplification)),
+                    theory.formulas.clause(literals),
+                    {origin},
+                    true});
+}
+
 }  // namespace
 
-Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& meter, AnswerLiterals answers) const {
+Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& meter,
+                           AnswerLiterals answers) const {
   std::vector<bool> needed(record_.lines.size());
   for (const Step& step : refutation.steps) {
     if (step.rule == Rule::input) needed[index_of(origins_[step.source])] = true;
@@ -67,11 +85,8 @@ Proof Clausifier::complete(Theory& theory, const Refutation& refutation, Meter& 
       continue;
     }
     const LineId origin = moved[index_of(origins_[step.source])];
-    const Formula clause =
-        theory.formulas.clause(shown(theory, theory.clauses[step.source].literals, answers));
-    const bool stated = proof[origin].is_clause && proof[origin].formula == clause;
-    lines.push_back(stated ? origin
-                           : proof.add({std::string(rules::distribute), clause, {origin}, true}));
+    lines.push_back(add_clause(
+        theory, proof, shown(theory, theory.clauses[step.source].literals, answers), origin));
   }
   return proof;
 }

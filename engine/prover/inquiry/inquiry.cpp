@@ -6,6 +6,7 @@
 
 #include "engine/prover/check/matching.hpp"
 #include "engine/prover/model/evaluate.hpp"
+#include "engine/prover/model/finder.hpp"
 
 namespace entail::prover {
 namespace {
@@ -54,7 +55,10 @@ void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation
   }
 }
 
-void verify(Theory& theory, const Inquiry& inquiry, const Model& model, Meter& meter) {
+// Evaluates the statements themselves, so a fault in clausifying or encoding them would show.
+void adopt_model(Theory& theory, Inquiry& inquiry, const UnusedDefinitions& unused, Model model,
+                 Meter& meter) {
+  unused.repair(theory, model, meter);
   const auto is_true = [&](const Statement& statement) {
     return holds(theory, model, statement.formula, meter);
   };
@@ -67,6 +71,19 @@ void verify(Theory& theory, const Inquiry& inquiry, const Model& model, Meter& m
   if (!premises_hold || goal_holds) {
     throw std::logic_error("the model that was found does not fit the problem; please report this");
   }
+  inquiry.model = std::move(model);
+}
+
+// A saturation has settled the matter, but a small model would show why. It is worth a moment.
+void illustrate(Theory& theory, Inquiry& inquiry, const UnusedDefinitions& unused,
+                Limits limits) try {
+  limits.ticks = 2'000'000;
+  Budget budget(limits);
+  Meter meter(theory, budget);
+  if (std::optional<Model> model = ModelFinder(theory).run(budget))
+    adopt_model(theory, inquiry, unused, std::move(*model), meter);
+} catch (const OutOfBudget&) {
+  // The verdict stands without it.
 }
 
 void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOptions& options) {
@@ -88,12 +105,9 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
   if (solution.verdict == Verdict::unsatisfiable) {
     record_refutations(theory, inquiry, std::move(solution.refutations));
   } else if (solution.verdict == Verdict::satisfiable) {
-    if (solution.model) {
-      unused.repair(theory, *solution.model, meter);
-      verify(theory, inquiry, *solution.model, meter);
-    }
-    inquiry.model = std::move(solution.model);
+    if (solution.model) adopt_model(theory, inquiry, unused, std::move(*solution.model), meter);
     inquiry.finding = inquiry.goals.empty() ? Finding::satisfiable : Finding::counter_satisfiable;
+    if (!inquiry.model && inquiry.wants_model) illustrate(theory, inquiry, unused, options.limits);
   }
 }
 

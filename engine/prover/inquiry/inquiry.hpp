@@ -34,6 +34,8 @@ struct Inquiry {
   std::vector<StatementId> goals;
   std::vector<Term> witnesses;  // leading existential variables of a single goal
 
+  bool wants_model = true;  // even if saturation has shown that there is one
+
   Finding finding = Finding::undecided;
   std::vector<Answer> answers;        // one for each refutation; without witnesses it has no rows
   std::size_t refutations_found = 0;  // including those whose answers were overtaken

@@ -94,14 +94,13 @@ TEST_CASE("a model gives unused definitions their meaning") {
       "fof(c, axiom, q(a) & ~q(b) & r(b,b) & s).");
   CHECK(decided.theory.clauses.size() == 4);
   CHECK(decided.inquiry.finding == Finding::satisfiable);
-  if (decided.inquiry.model)
-    CHECK(PlainEvaluator(decided.theory, *decided.inquiry.model).is_counter_model());
+  CHECK(PlainEvaluator(decided.theory, decided.inquiry.model.value()).is_counter_model());
 }
 
 TEST_CASE("on random problems, verdicts agree with brute force and proofs pass the checker") {
   RandomFormulas random(5);
   std::map<Finding, int> counts;
-  for (unsigned i = 0; i < 300; ++i) {
+  for (unsigned i = 0; i < 1000; ++i) {
     std::string text = random.problem(4);
     if (i % 3 == 0)
       text += "fof(d, axiom, ![X]: (d(X) <=> " + random.formula(2, "X") +
@@ -152,7 +151,8 @@ bool change_parent(Lines& lines, std::size_t at) {
 
 // The Skolem symbol gets the name of one of the problem, throughout.
 bool reuse_skolem_symbol(Lines& lines, std::size_t at) {
-  if (lines[at].find("new_symbols(skolem,[sk1") == std::string::npos) return false;
+  const std::size_t record = lines[at].find("new_symbols(skolem,[sk1");
+  if (record == std::string::npos || lines[at].find("sk1") > record) return false;
   for (std::string& line : lines) {
     for (std::size_t found = 0; (found = line.find("sk1", found)) != line.npos;)
       line.replace(found, 3, "old");
@@ -169,7 +169,7 @@ bool add_foreign_premise(Lines& lines, std::size_t at) {
 TEST_CASE("the checker names the step at which a proof was corrupted") {
   const std::string idle = "fof(idle, axiom, ![X]: idle(old, old(X), old(X,X), old(X,X,X))).";
   std::map<std::size_t, int> rejected;
-  for (const std::string& text : theorems(40)) {
+  for (const std::string& text : theorems(100)) {
     Decided decided(text);
     const std::string written = tptp::write_proof(decided.theory, decided.proof());
     Lines lines{idle};
