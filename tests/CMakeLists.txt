@@ -39,3 +39,4 @@ entail_test(table parser/table table)
 entail_test(stdlib stdlib stdlib)
 
 include(program_tests.cmake)
+add_subdirectory(fuzz)

@@ -7,11 +7,6 @@
 namespace entail::prover::check {
 namespace {
 
-Literals without(Literals clause, Literal literal) {
-  std::erase(clause, literal);
-  return clause;
-}
-
 Literals operator+(Literals left, const Literals& right) {
   append<Literal>(left, right);
   return left;
@@ -73,7 +68,7 @@ class Replayer {
   bool equality_factoring() {
     for (const auto& [dropped, s, t] : equations_of(first_)) {
       for (const auto& [kept, u, v] : equations_of(first_)) {
-        if (kept == dropped || !unifier_.unify(s, u)) continue;
+        if ((s == u && t == v) || (s == v && t == u) || !unifier_.unify(s, u)) continue;
         const Literal differ{terms_.make(equality_symbol, {t, v}), false};
         if (gives(unifier_.apply(without(first_, dropped) + Literals{differ}))) return true;
       }
@@ -121,6 +116,12 @@ class Replayer {
     Term left;
     Term right;
   };
+
+  // An equation and its mirror image are one literal.
+  Literals without(Literals clause, Literal literal) {
+    for (const Literal same : orientations(terms_, literal)) std::erase(clause, same);
+    return clause;
+  }
 
   [[nodiscard]] Term side(Literal equation, std::uint32_t which) const {
     return terms_[equation.atom()][which];

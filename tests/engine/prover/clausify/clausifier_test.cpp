@@ -83,13 +83,12 @@ TEST_CASE("the checker accepts the steps to every clause of random problems") {
     const Clausifier clausifier = clausify(logic.theory, logic.meter, {.naming_limit = 1 + i % 20});
     Refutation every_clause;
     for (std::uint32_t source = 0; source < logic.theory.clauses.size(); ++source) {
-      if (!logic.theory.clauses[source].literals.empty())
-        every_clause.steps.push_back({.source = source});
+      every_clause.steps.push_back({.source = source});
     }
     const Proof proof = clausifier.complete(logic.theory, every_clause, logic.meter);
     const std::optional<Fault> fault = check_proof(logic.theory, proof, logic.meter).fault;
     CAPTURE(text);
-    REQUIRE(fault.value().reason == "the proof does not end in the empty clause");
+    REQUIRE((!fault || !fault->line));  // it need not end in the empty clause
   }
 }
 
