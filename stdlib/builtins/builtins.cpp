@@ -5,6 +5,7 @@
 #define ENTAIL_SUBJECTS(X) \
   X(declarations) \
   X(flags) \
+  X(fol) \
   X(grammars) \
   X(loading) \
   X(lookup) \

@@ -25,7 +25,8 @@ enum class AnswerLiterals : std::uint8_t { drop, keep };
 // the two can be copied together to serve several goals. Members throw OutOfBudget.
 class Clausifier {
  public:
-  explicit Clausifier(const ClausifyOptions& options = {}) : options_(options) {}
+  Clausifier() = default;
+  explicit Clausifier(const ClausifyOptions& options) : options_(options) {}
 
   [[nodiscard]] bool is_empty() const { return statements_seen_ == 0; }
 
