@@ -19,6 +19,23 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 CLASSES = ("unit_equality", "no_equality", "equality", "large")
 MODEL_FINDER = "models"
+MODEL_FINDER_TURNS = ((100, 200), (5_000, 3_000), (100_000, 20_000))  # after so many kiloticks, so many
+SLICE_LIMITS = (200, 500, 1_000, 2_000, 4_000, 8_000, 13_000, 25_000, 50_000, 100_000)
+MARGIN = 1.25
+WORTH_OF_REPEAT = 0.15
+SCHEDULE_FILE = ROOT / "engine/prover/portfolio/tuned_slices.hpp"
+SCHEDULE_TEXT = """// Written by bench/prover/tune.py.
+#pragma once
+
+#include "engine/prover/portfolio/schedule.hpp"
+
+namespace entail::prover {{
+
+// clang-format off
+{tables}// clang-format on
+
+}}  // namespace entail::prover
+"""
 
 
 class Result(NamedTuple):
@@ -181,6 +198,65 @@ def try_given(matrix: Matrix, args: argparse.Namespace) -> None:
         print(sum(strategy in matrix.solvers(problem, args.kiloticks) for problem in matrix.has_model), strategy)
 
 
+def choose_slices(matrix: Matrix, problems: list[str], total: int) -> list[tuple[int, str]]:
+    """Greedily take the slice that solves the most per tick.
+
+    A problem that is already solved still counts a little, and limits get a margin: both make the
+    schedule depend less on luck with the training problems.
+    """
+    times: dict[str, dict[str, float]] = defaultdict(dict)  # by strategy, by problem
+    for problem in problems:
+        solvers = matrix.solvers(problem)
+        for strategy in solvers if MODEL_FINDER not in solvers else []:
+            times[strategy][problem] = matrix.results[problem][strategy].kiloticks * MARGIN
+    worth = dict.fromkeys(problems, 1.0)
+    longest: dict[str, int] = defaultdict(int)
+    slices: list[tuple[int, str]] = []
+
+    def newly_solved(limit: int, strategy: str) -> list[str]:
+        return [problem for problem, time in times[strategy].items() if longest[strategy] < time <= limit]
+
+    while True:
+        spent = sum(limit for limit, _ in slices)
+        fitting = [limit for limit in SLICE_LIMITS if spent / 40 <= limit <= total - spent]
+        gains = {(n, s): sum(worth[p] for p in newly_solved(n, s)) / n for n in fitting for s in times}
+        if not any(gains.values()):
+            return slices
+        limit, strategy = max(gains, key=gains.__getitem__)
+        for problem in newly_solved(limit, strategy):
+            worth[problem] *= WORTH_OF_REPEAT
+        longest[strategy] = limit
+        slices.append((limit, strategy))
+
+
+def with_model_finder(slices: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    turns = list(MODEL_FINDER_TURNS)
+    merged: list[tuple[int, str]] = []
+    for entry in slices:
+        merged.append(entry)
+        if turns and sum(limit for limit, _ in merged) >= turns[0][0]:
+            merged.append((turns.pop(0)[1], MODEL_FINDER))
+    return merged + [(limit, MODEL_FINDER) for _, limit in turns]
+
+
+def write_schedules(matrix: Matrix, args: argparse.Namespace) -> None:
+    """Write the schedules. Each chosen slice is first run on all the problems of its class."""
+    tables = []
+    for problem_class in CLASSES:
+        problems = matrix.members(problem_class)
+        for _ in range(args.refinements):
+            for limit, strategy in choose_slices(matrix, problems, args.total):
+                for problem in problems:
+                    if MODEL_FINDER not in matrix.solvers(problem):
+                        matrix.run(problem, [strategy], min(limit, args.kiloticks))
+        slices = with_model_finder(choose_slices(matrix, problems, args.total))
+        solved = sum(any(s in matrix.solvers(problem, limit) for limit, s in slices) for problem in problems)
+        print(f"{problem_class}: {len(slices)} slices of {sum(n for n, _ in slices)} kiloticks solve {solved}")
+        rows = "".join(f'    {{{limit}, "{strategy}"}},\n' for limit, strategy in slices)
+        tables.append(f"inline constexpr Slice {problem_class}_slices[] = {{\n{rows}}};\n")
+    SCHEDULE_FILE.write_text(SCHEDULE_TEXT.format(tables="\n".join(tables)))
+
+
 def summarise(matrix: Matrix) -> None:
     for problem_class in CLASSES:
         problems = matrix.members(problem_class)
@@ -205,6 +281,10 @@ def main() -> None:
     command.add_argument("--easy", type=float, default=0.4, help="skip problems that this share of strategies solves")
     command.add_argument("--unsolved", type=float, default=0.5, help="the chance to try a problem that none solves")
     command.set_defaults(action=search)
+    command = commands.add_parser("schedule", help=write_schedules.__doc__)
+    command.add_argument("--total", type=int, default=400_000, help="kiloticks in one round of a schedule")
+    command.add_argument("--refinements", type=int, default=1)
+    command.set_defaults(action=write_schedules)
     args = parser.parse_args()
     matrix = Matrix(args.problem_set, args.matrix, args.worker)
     args.action(matrix, args)
