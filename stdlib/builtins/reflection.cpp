@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
@@ -129,6 +130,46 @@ Outcome predicate_property(Machine& m, Args args) {
   return unify_with_each(m, property, properties_of(m, **found, *module));
 }
 
+// For interpreters. '$program_predicate'(:Goal, -Module, -Head) succeeds if the program defines
+// Goal by clauses, in Module. Head is Goal as those clauses see it: under the name that it has
+// there, and with its meta-arguments qualified.
+Outcome program_predicate(Machine& m, Args args) {
+  Cell goal = args[0];
+  Module* caller = m.strip_module(goal);
+  if (caller == nullptr) return raised;
+  if (!goal.is_callable() || goal.functor().arity() > max_predicate_arity) return false;
+  const Predicate* predicate = m.database().visible(*caller, goal.functor());
+  if (!belongs_to_program(predicate)) return false;
+  if (predicate->functor != goal.functor() || !predicate->meta_arguments.empty()) {
+    goal = goal.is_atom() ? predicate->functor.name()
+                          : m.make_compound(predicate->functor.name(), goal.arguments());
+  }
+  for (std::size_t index = 0; index < predicate->meta_arguments.size(); ++index) {
+    const Cell mark = predicate->meta_arguments[index];
+    const bool is_goal =
+        mark.is_small() || mark == atom::colon || mark == atom::caret || mark == atom::double_slash;
+    if (!is_goal || goal.argument(index).is(atom::colon, 2)) continue;
+    goal.arguments()[index] = m.make_compound(atom::colon, {caller->name, goal.argument(index)});
+  }
+  return m.unify(args[1], predicate->module.name) && m.unify(args[2], goal);
+}
+
+// For interpreters. '$called_goal'(+Call, -Goal) gives the goal that call/N would run.
+Outcome called_goal(Machine& m, Args args) {
+  const Cell call = args[0];
+  if (!call.is_structure() || call.functor().name() != atom::call) return false;
+  if (call.functor().arity() == 0) return false;
+  Cell module = Cell::none();
+  Cell closure = call.argument(0);
+  take_qualifier(module, closure, false);
+  if (!closure.is_callable()) return false;
+  std::vector<Cell> arguments(closure.arguments().begin(), closure.arguments().end());
+  arguments.insert(arguments.end(), call.arguments().begin() + 1, call.arguments().end());
+  const Cell goal =
+      arguments.empty() ? closure : m.make_compound(closure.functor().name(), arguments);
+  return m.unify(args[1], module.is_none() ? goal : m.make_compound(atom::colon, {module, goal}));
+}
+
 // '$clause_origin'(+Reference, -File, -Line) fails for a clause that was asserted.
 Outcome clause_origin(Machine& m, Args args) {
   Database& database = m.database();
@@ -192,6 +233,8 @@ Outcome context_module(Machine& m, Args args) { return m.unify(args[0], m.contex
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"current_predicate", 1, current_predicate, Trait::iso},
     {"$predicate_property", 2, predicate_property},
+    {"$program_predicate", 3, program_predicate},
+    {"$called_goal", 2, called_goal},
     {"$clause_origin", 3, clause_origin},
     {"current_module", 1, current_module},
     {"module_property", 2, module_property},

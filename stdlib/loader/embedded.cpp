@@ -13,19 +13,19 @@ struct Alias {
 
 // Libraries of other systems whose predicates are built in here, or live in another library.
 constexpr std::string_view built_in = "system/built_in";
-constexpr std::array<Alias, 31> aliases{{
+constexpr auto aliases = std::to_array<Alias>({
     {"apply_macros", "apply"}, {"backcomp", "legacy"},    {"between", built_in},
-    {"charsio", built_in},     {"codesio", built_in},     {"coroutines", "when"},
+    {"charsio", built_in},     {"codesio", built_in},     {"coroutines", built_in},
     {"ctypes", built_in},      {"dcgs", "dcg/sequences"}, {"dialect", built_in},
     {"edinburgh", "legacy"},   {"filesex", built_in},     {"format", built_in},
     {"iso_ext", built_in},     {"make", built_in},        {"operators", built_in},
     {"pio", "pure_input"},     {"pprint", "listing"},     {"prolog_stack", built_in},
-    {"quintus", "legacy"},     {"read_util", "readutil"}, {"shell", built_in},
-    {"statistics", "timing"},  {"streams", built_in},     {"strings", built_in},
-    {"system", built_in},      {"tables", built_in},      {"tabling", built_in},
-    {"time", built_in},        {"varnumbers", "terms"},   {"writef", "legacy"},
-    {"yall", built_in},
-}};
+    {"prolog_code", "terms"},  {"quintus", "legacy"},     {"read_util", "readutil"},
+    {"shell", built_in},       {"statistics", "timing"},  {"streams", built_in},
+    {"strings", built_in},     {"system", built_in},      {"tables", built_in},
+    {"tabling", built_in},     {"time", built_in},        {"varnumbers", "terms"},
+    {"writef", "legacy"},      {"yall", built_in},
+});
 
 const Library* library_named(std::string_view name) {
   const std::span<const Library> libraries = embedded_libraries();

@@ -1,0 +1,127 @@
+% More control.
+
+:- module('$control',
+          [call_with_depth_limit/3, catch_with_backtrace/3, setup_call_catcher_cleanup/4, ($)/1]).
+
+:- meta_predicate
+    call_with_depth_limit(0, +, -), catch_with_backtrace(0, ?, 0),
+    setup_call_catcher_cleanup(0, 0, ?, 0), $(0).
+
+%!  call_with_depth_limit(:Goal, +Limit, -Result) is nondet.
+%   Runs Goal, failing every call that is nested deeper than Limit. Result is the deepest level
+%   used, or `depth_limit_exceeded` if Goal failed after the limit struck. Goal is interpreted, and
+%   a built-in counts as one level.
+
+call_with_depth_limit(Qualified, Limit, Result) :-
+    must_be(integer, Limit),
+    strip_module(Qualified, Module, Goal),
+    State = depth(Limit, _),
+    nb_setarg(2, State, 0),
+    (   call_cleanup(solve_opaque(Goal, Module, 1, State), Exited = true),
+        arg(2, State, Deepest),
+        (   Exited == true
+        ->  !
+        ;   nb_setarg(2, State, 0)
+        ),
+        Result is max(1, Deepest)
+    ;   arg(2, State, Deepest),
+        Deepest > Limit,
+        Result = depth_limit_exceeded
+    ).
+
+solve_opaque(Goal, Module, Depth, State) :-
+    '$choice'(Cut),
+    solve(Goal, Module, Cut, Depth, State).
+
+solve(Goal, _, _, _, _), \+ callable(Goal) =>
+    must_be(callable, Goal).
+solve(true, _, _, _, _) =>
+    true.
+solve(!, _, Cut, _, _) =>
+    '$cut'(Cut).
+solve(Module:Goal, _, Cut, Depth, State) =>
+    solve(Goal, Module, Cut, Depth, State).
+solve((A, B), Module, Cut, Depth, State) =>
+    solve(A, Module, Cut, Depth, State),
+    solve(B, Module, Cut, Depth, State).
+solve((If -> Then ; Else), Module, Cut, Depth, State) =>
+    (   solve_opaque(If, Module, Depth, State)
+    ->  solve(Then, Module, Cut, Depth, State)
+    ;   solve(Else, Module, Cut, Depth, State)
+    ).
+solve((If *-> Then ; Else), Module, Cut, Depth, State) =>
+    (   solve_opaque(If, Module, Depth, State)
+    *-> solve(Then, Module, Cut, Depth, State)
+    ;   solve(Else, Module, Cut, Depth, State)
+    ).
+solve((A ; B), Module, Cut, Depth, State) =>
+    (   solve(A, Module, Cut, Depth, State)
+    ;   solve(B, Module, Cut, Depth, State)
+    ).
+solve((If -> Then), Module, Cut, Depth, State) =>
+    solve((If -> Then ; fail), Module, Cut, Depth, State).
+solve(\+ Goal, Module, _, Depth, State) =>
+    \+ solve_opaque(Goal, Module, Depth, State).
+solve(Goal, Module, _, Depth, State) =>
+    State = depth(Limit, Deepest),
+    (   Depth > Deepest
+    ->  nb_setarg(2, State, Depth)
+    ;   true
+    ),
+    Depth =< Limit,
+    Below is Depth + 1,
+    resolve(Goal, Module, Below, State).
+
+resolve(Goal, Module, Depth, State) :-
+    (   '$called_goal'(Goal, Inner)
+    ->  solve_opaque(Inner, Module, Depth, State)
+    ;   '$program_predicate'(Module:Goal, Home, Head),
+        \+ predicate_property(Home:Head, tabled)
+    ->  '$choice'(Cut),
+        clause(Home:Head, Body),
+        solve(Body, Home, Cut, Depth, State)
+    ;   call(Module:Goal)
+    ).
+
+%!  catch_with_backtrace(:Goal, ?Ball, :Recovery) is nondet.
+%   The same as catch/3.
+
+catch_with_backtrace(Goal, Ball, Recovery) :-
+    catch(Goal, Ball, Recovery).
+
+%!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
+%   As setup_call_cleanup/3, but runs Cleanup only if Catcher unifies with the way in which Goal
+%   ended: `exit`, `fail`, `exception(Ball)` or `!`.
+
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    State = ended(_),
+    nb_setarg(1, State, !),
+    setup_call_cleanup(Setup, observed(Goal, State), ( State = ended(Catcher) -> Cleanup ; true )).
+
+observed(Goal, State) :-
+    (   catch(call_cleanup(Goal, Exited = true), Ball,
+              ( nb_setarg(1, State, exception(Ball)), throw(Ball) )),
+        (   Exited == true
+        ->  !,
+            nb_setarg(1, State, exit)
+        ;   true
+        )
+    ;   nb_setarg(1, State, fail),
+        fail
+    ).
+
+%!  $(:Goal) is det.
+%   Runs Goal, and throws a `determinism_error` if it fails or leaves a choice point.
+
+$(Goal) :-
+    (   call_cleanup(Goal, Exited = true),
+        (   Exited == true
+        ->  true
+        ;   not_deterministic(Goal, nondet, 'a goal under $ left a choice point')
+        )
+    ->  true
+    ;   not_deterministic(Goal, fail, 'a goal under $ failed')
+    ).
+
+not_deterministic(Goal, Found, Message) :-
+    throw(error(determinism_error(Goal, det, Found, guard), context(_, Message))).
