@@ -1,7 +1,7 @@
 # Writes to OUTPUT the tables of stdlib/loader/embedded.hpp for the libraries under FOLDER.
 cmake_minimum_required(VERSION 3.22)
 
-set(indicator "([a-z][A-Za-z0-9_]*|'[^']+'|\\([^a-z ()]+\\))(//?)([0-9]+)")
+set(indicator "([a-z][A-Za-z0-9_]*|'[^']+'|\\([^ ()]+\\))(//?)([0-9]+)")
 file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/*.pl)
 set(number 0)
 foreach(file IN LISTS files)
