@@ -128,7 +128,8 @@ class Reporter {
       out += "Answer: " + sentence(answer) + "\n";
     if (has_skolem_value())
       out += "A name such as sk1 stands for something that the axioms only say exists.\n";
-    if (inquiry_.all_answers && !inquiry_.witnesses.empty()) out += "There are no other answers.\n";
+    if (inquiry_.all_answers && status_ == ProofStatus::theorem && !inquiry_.witnesses.empty())
+      out += "There are no other answers.\n";
     if (inquiry_.model) out += "\n" + textbook::write_model(theory_, *inquiry_.model);
     return out;
   }

@@ -151,7 +151,7 @@ class Replayer {
       }
     }
     // Variables unify with anything, and are hardly ever the place that was meant.
-    std::ranges::stable_partition(subterms, [](Term term) { return !term.is_variable(); });
+    std::ranges::partition(subterms, [](Term term) { return !term.is_variable(); });
     return subterms;
   }
 
