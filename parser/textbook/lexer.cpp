@@ -9,6 +9,7 @@
 #include <tao/pegtl/memory_input.hpp>
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
+#include <tao/pegtl/utf8.hpp>
 
 #include "parser/source/utf8.hpp"
 
@@ -65,7 +66,9 @@ struct Layout : star<sor<one<' ', '\t', '\f', '\v'>, Comment, BlockComment>> {};
 struct Number : seq<plus<digit>, opt<one<'.'>, plus<digit>>, not_at<identifier_other>> {};
 
 template <char Quote>
-struct Quoted : seq<one<Quote>, until<one<Quote>, not_one<'\n', '\r'>>> {};
+struct Quoted
+    : seq<one<Quote>,
+          until<one<Quote>, sor<range<' ', '~'>, tao::pegtl::utf8::range<0xA0, 0x10FFFF>>>> {};
 struct Quotation : sor<Quoted<'\''>, Quoted<'"'>> {};
 
 // The x of ∀xP(x).
@@ -121,7 +124,8 @@ class Lexer {
     }
     offsets_.push_back(static_cast<std::uint32_t>(text.size()));
     for (const Meaning& meaning : meanings) {
-      for_each_spelling(meaning.signs, [&](std::string_view sign) { signs_.emplace_back(sign, &meaning); });
+      for_each_spelling(meaning.signs,
+                        [&](std::string_view sign) { signs_.emplace_back(sign, &meaning); });
     }
     std::ranges::sort(signs_);
   }
@@ -148,7 +152,8 @@ class Lexer {
     if (rest()[0] == '\n' || rest()[0] == '\r') return as(line_end, 1);
     if (const std::size_t size = match<grammar::Number>(rest())) return as(number, size);
     if (const std::size_t size = match<grammar::Quotation>(rest())) return as(quoted, size);
-    if (const std::size_t size = match<grammar::GluedVariable>(rest()); size > 0 && after_quantifier) {
+    if (const std::size_t size = match<grammar::GluedVariable>(rest());
+        size > 0 && after_quantifier) {
       return as(name, size);
     }
     if (const auto [sign, meaning] = longest_sign(); meaning != nullptr) {
@@ -157,7 +162,9 @@ class Lexer {
     }
     if (const std::size_t size = name_size()) return as(name, size);
     if (rest().starts_with("/*")) source_.fail(token.offset, "this comment is never closed");
-    if (rest()[0] == '\'' || rest()[0] == '"') source_.fail(token.offset, "this quote is not closed on its line");
+    if (rest()[0] == '\'' || rest()[0] == '"')
+      source_.fail(token.offset,
+                   "this quote is not closed on its line, or holds a control character");
     std::size_t size = 0;
     utf8::next(rest(), size);
     return as(unknown, size);
@@ -216,7 +223,8 @@ Token as_keyword(const Token& token) {
   Token keyword = token;
   if (token.kind != name) return keyword;
   std::string word = token.text;
-  for (char& letter : word) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : word)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
   for (const Meaning& meaning : meanings) {
     for_each_spelling(meaning.words, [&](std::string_view spelling) {
       if (spelling != word) return;

@@ -4,6 +4,7 @@
 #include <tao/pegtl/memory_input.hpp>
 #include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
+#include <tao/pegtl/utf8.hpp>
 
 #include "parser/source/utf8.hpp"
 
@@ -23,8 +24,10 @@ struct Word : seq<lower, star<identifier_other>> {};
 struct Variable : seq<upper, star<identifier_other>> {};
 struct Dollar : seq<rep_min_max<1, 2, one<'$'>>, Word> {};
 
+struct Printable : sor<range<' ', '~'>, tao::pegtl::utf8::range<0xA0, 0x10FFFF>> {};
+
 template <char Quote>
-struct Quoted : seq<one<Quote>, until<one<Quote>, opt<one<'\\'>>, not_one<'\n', '\r'>>> {};
+struct Quoted : seq<one<Quote>, until<one<Quote>, opt<one<'\\'>>, Printable>> {};
 
 struct Digits : plus<digit> {};
 struct Integer : seq<opt<one<'+', '-'>>, Digits> {};
@@ -72,7 +75,8 @@ Token Lexer::scan(std::size_t offset) const {
   if (const auto size = match<grammar::Quoted<'"'>>(rest)) return token(TokenKind::distinct, size);
   if (rest[0] == '/') source_.fail(offset, "this comment is never closed");
   if (rest[0] == '\'' || rest[0] == '"')
-    source_.fail(offset, "this quote is not closed on its line");
+    source_.fail(offset,
+                 "this quote is not closed on its line, or holds what is no printable UTF-8");
   if (utf8::first_invalid(rest.substr(0, 4)) == 0) {
     source_.fail(offset, "this is not UTF-8 text; save the file as UTF-8");
   }

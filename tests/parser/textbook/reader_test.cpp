@@ -87,6 +87,7 @@ TEST_CASE("faults name their cause") {
   CHECK(fault("A\n∀x (P(x) → Q(x)\nP(a)") == "2:4: this bracket is never closed");
   CHECK(fault("(A ∨ B]") == "1:7: this bracket does not match the ( that it closes");
   CHECK(fault("A ∧") == "1:4: expected a formula, but the text ends");
+  CHECK(fault("P('a\x16')").starts_with("1:3: this quote"));
   CHECK(fault("A, B").starts_with("1:2: a comma joins arguments only"));
   CHECK(fault("Homework 3\nA").starts_with("1:10: expected a connective"));
   CHECK(fault("Goal: A").starts_with("1:1: a label does not make a goal"));

@@ -83,6 +83,7 @@ TEST_CASE("faults are reported with their place") {
   CHECK(fault("fof(a, axiom, p)\nfof(b, axiom, q).") == "2:1: expected '.', but found 'fof'");
   CHECK(fault("fof(a, axoim, p).") == "1:8: unknown role 'axoim'; did you mean 'axiom'?");
   CHECK(fault("fof(a, axiom, p(a") == "1:18: expected ',' or ')', but the file ends");
+  CHECK(fault("fof(a, axiom, 'a\x16').").starts_with("1:15: this quote"));
   CHECK(fault("/* open") == "1:1: this comment is never closed");
   CHECK(fault("cnf(a, axiom, p & q).").starts_with("1:17: a cnf clause has only"));
   CHECK(fault("cnf(a, axiom, X).").starts_with("1:15: a variable is no formula"));
