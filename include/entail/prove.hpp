@@ -80,7 +80,7 @@ struct ProveResult {
   std::vector<ProofAnswer> answers;
   bool all_answers = false;
   std::string report;               // the status, with any answers and the proof or the model
-  std::optional<Diagnostic> fault;  // for `inappropriate` and `input_error`
+  std::optional<Diagnostic> fault;  // for `inappropriate` and `input_error`, or a warning
 };
 
 // One result for the conjectures together, and one for each question. A problem with neither gets

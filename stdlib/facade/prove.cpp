@@ -103,6 +103,10 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
     Clausifier clausifier = last ? std::move(premises) : premises;
     decide(theory, clausifier, inquiry, solving);
     results.push_back(logic::report(name, theory, clausifier, inquiry, session.syntax, format));
+    if (theory.statements.empty()) {
+      results.back().fault = {"there are no formulas in it", Severity::warning,
+                              session.source.name()};
+    }
     solving.limits = limits_from_now(options.limits);
   }
   return results;

@@ -81,6 +81,7 @@ class ProveTest(ProgramTest):
         self.assertIn("typed.p:1:1: error: a typed formula", result.stderr)
         result = self.entail("prove", self.write("bad.fol", "P ∧ ∧ Q"), status=2)
         self.assertIn("bad.fol:1:5: error: expected a formula", result.stderr)
+        self.assertIn("no formulas", self.entail("prove", self.write("empty.p", "")).stderr)
         self.assertIn("missing.p", self.entail("prove", "missing.p", status=2).stderr)
         self.assertIn("query --by", self.entail("prove", self.write("a.pl", "a."), status=2).stderr)
 

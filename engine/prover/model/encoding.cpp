@@ -10,13 +10,13 @@ namespace {
 constexpr std::size_t max_cells = 100;
 
 // CaDiCaL does not count its work for us, so we count its conflicts. Each was measured to take
-// about 100 ns times the square root of the size of the problem.
+// about 60 ns times the square root of the size of the problem.
 class Stopper final : public CaDiCaL::Terminator, public CaDiCaL::Learner {
  public:
   Stopper(Budget& budget, std::size_t literals)
       : budget_(budget),
         ticks_per_conflict_(
-            300 + static_cast<std::uint64_t>(16 * std::sqrt(static_cast<double>(literals)))) {}
+            300 + static_cast<std::uint64_t>(9 * std::sqrt(static_cast<double>(literals)))) {}
 
   bool learning(int) override {
     budget_.spend(ticks_per_conflict_);
@@ -51,6 +51,8 @@ Encoding::Encoding(FlatProblem problem)
       atoms_(problem_.relations.size()),
       assumptions_(problem_.sorts.size()),
       cells_(problem_.sorts.size()) {
+  // Simplifying between the sizes was measured to cost more than it saves.
+  solver_.configure("plain");
   solver_.set("quiet", 1);
   solver_.set("phase", 0);
   solver_.set("lucky", 0);

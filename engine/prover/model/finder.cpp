@@ -26,8 +26,8 @@ ModelFinder::ModelFinder(const Problem& problem) : problem_(problem) {}
 ModelFinder::~ModelFinder() = default;
 
 std::optional<Model> ModelFinder::run(Budget& budget) {
-  if (!encoding_ && !hopeless_) start(budget);
-  while (!hopeless_ && !budget.exhausted()) {
+  if (!encoding_ && !hopeless_) prepare(budget);
+  while (encoding_ && !budget.exhausted()) {
     switch (encoding_->solve(budget)) {
       case Encoding::Outcome::model: return encoding_->model(symbols_);
       case Encoding::Outcome::too_small: enlarge(budget); break;
@@ -37,11 +37,18 @@ std::optional<Model> ModelFinder::run(Budget& budget) {
   return std::nullopt;
 }
 
-void ModelFinder::start(Budget& budget) {
-  symbols_ = problem_.signature.size();
-  std::optional<FlatProblem> flat = flatten(problem_, budget);
-  if (!flat) return give_up();
-  encoding_ = std::make_unique<Encoding>(std::move(*flat));
+void ModelFinder::prepare(Budget& budget) {
+  if (!flat_) {
+    symbols_ = problem_.signature.size();
+    flat_ = flatten(problem_, budget);
+    if (!flat_) return give_up();
+  }
+  for (; !flat_->unsplit.empty(); flat_->unsplit.pop_back()) {
+    if (budget.exhausted()) return;
+    add_split(*flat_, std::move(flat_->unsplit.back()), budget);
+  }
+  encoding_ = std::make_unique<Encoding>(std::move(*flat_));
+  flat_.reset();
   encoding_->grow(Sizes(encoding_->sizes().size(), 1), budget);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/prover/core/problem.hpp"
+#include "engine/prover/model/flatten.hpp"
 #include "engine/prover/model/model.hpp"
 #include "engine/term/budget.hpp"
 
@@ -28,12 +29,13 @@ class ModelFinder {
   [[nodiscard]] bool hopeless() const { return hopeless_; }
 
  private:
-  void start(Budget& budget);
+  void prepare(Budget& budget);
   void enlarge(Budget& budget);
   void give_up();
 
   const Problem& problem_;
   std::size_t symbols_ = 0;
+  std::optional<model::FlatProblem> flat_;  // until the encoding takes it over
   std::unique_ptr<model::Encoding> encoding_;
   bool hopeless_ = false;
 };

@@ -1,6 +1,7 @@
 #include "engine/prover/model/flatten.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_map>
 
 namespace entail::prover::model {
@@ -49,7 +50,8 @@ class Flattener {
     keep_apart(distinct);
     for (const InputClause& clause : problem_.clauses) add_clause(clause.literals);
     number_sorts();
-    for (FlatClause& clause : clauses_) add_split(flat_, std::move(clause), budget_);
+    flat_.unsplit.assign(std::make_move_iterator(clauses_.rbegin()),
+                         std::make_move_iterator(clauses_.rend()));
     return std::move(flat_);
   }
 

@@ -45,6 +45,7 @@ struct FlatProblem {
   std::vector<Sort> sorts;
   // First one for each symbol; then names for ground terms, and for the parts of split clauses.
   std::vector<Relation> relations;
+  std::vector<FlatClause> unsplit;  // still to be given to add_split()
   std::vector<FlatClause> clauses;
 };
 

@@ -9,7 +9,7 @@ namespace entail::prover::model {
 namespace {
 
 // A clause with more variables is not split.
-constexpr std::size_t max_variables = 512;
+constexpr std::size_t max_variables = 256;
 
 using Variables = std::bitset<max_variables>;
 
@@ -44,8 +44,9 @@ Variables variables_of(std::pair<VariableNumber, VariableNumber> equation) {
   return Variables().set(equation.first).set(equation.second);
 }
 
-// The smallest set that is one variable and all that share a literal with it.
-Variables smallest_neighbourhood(const FlatClause& clause) {
+// A variable with all those that share a literal with it. The new predicate will join these, so
+// the best is the one that joins the fewest pairs that were apart (the min-fill heuristic).
+Variables best_neighbourhood(const FlatClause& clause, Budget& budget) {
   std::vector<Variables> neighbours(clause.sorts.size());
   for (const FlatLiteral& literal : clause.literals) {
     const Variables together = variables_of(literal);
@@ -55,8 +56,17 @@ Variables smallest_neighbourhood(const FlatClause& clause) {
     neighbours[equation.first] |= variables_of(equation);
     neighbours[equation.second] |= variables_of(equation);
   }
-  return *std::ranges::min_element(neighbours, {},
-                                   [](const Variables& set) { return set.count(); });
+  const auto cost = [&](const Variables& set) {
+    std::size_t fill = 0;
+    for (VariableNumber variable = 0; variable < neighbours.size(); ++variable) {
+      if (set[variable]) fill += (set & ~neighbours[variable]).count();
+    }
+    budget.spend(neighbours.size() / 8 + set.count());
+    return std::pair(fill, set.count());
+  };
+  std::vector<std::pair<std::size_t, std::size_t>> costs(neighbours.size());
+  std::ranges::transform(neighbours, costs.begin(), cost);
+  return neighbours[static_cast<std::size_t>(std::ranges::min_element(costs) - costs.begin())];
 }
 
 }  // namespace
@@ -66,7 +76,7 @@ void add_split(FlatProblem& problem, FlatClause clause, Budget& budget) {
     clause = compact(std::move(clause));
     budget.spend(10 * (clause.literals.size() + clause.sorts.size()));
     if (clause.sorts.size() < 3 || clause.sorts.size() > max_variables) break;
-    const Variables inside = smallest_neighbourhood(clause);
+    const Variables inside = best_neighbourhood(clause, budget);
     if (inside.count() == clause.sorts.size()) break;
 
     FlatClause part{clause.sorts};
