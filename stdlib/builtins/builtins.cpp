@@ -11,6 +11,16 @@
   X(lookup) \
   X(messages) \
   X(reflection) \
+  X(arithmetic) \
+  X(clauses) \
+  X(control) \
+  X(lambda) \
+  X(limits) \
+  X(solutions) \
+  X(sorting) \
+  X(tabling) \
+  X(terms) \
+  X(variables) \
   /* end */
 // clang-format on
 

@@ -1,0 +1,276 @@
+// catch/3, throw/1 and cleanup handlers, all kept as choice points.
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "engine/backward/database.hpp"
+#include "engine/backward/outcome.hpp"
+#include "engine/backward/tabling.hpp"
+
+namespace entail {
+namespace {
+
+// A catch/3 that succeeded and left choices is inactive until backtracking re-enters it; so it
+// binds `left`, and backtracking unbinds it.
+struct CatchState {
+  Cell catcher;
+  Cell recovery;
+  Cell module;
+  Cell left;
+  Cell catching;
+};
+
+struct CleanupState {
+  Cell catcher;
+  Cell goal;  // qualified
+  Cell token;
+  Cell outer;  // the next older cleanup choice point
+};
+
+template <typename State>
+State& state_in(ChoicePoint* choice) {
+  return *reinterpret_cast<State*>(choice->saved());
+}
+
+template <typename State>
+std::span<const Cell> cells_of(const State& state) {
+  return {reinterpret_cast<const Cell*>(&state), sizeof(State) / sizeof(Cell)};
+}
+
+Outcome pass_catch(Machine&, Args) { return false; }
+
+Outcome leave_catch(Machine& m, Args saved) {
+  ChoicePoint* const choice = m.control.choice;
+  if (choice->alternative == m.runtime().control.catcher &&
+      state_in<CatchState>(choice).left == saved[0]) {
+    pop_choice(m);
+  } else if (saved[0].is_variable()) {
+    m.bind(saved[0], atom::true_);
+  }
+  return true;
+}
+
+// The goal that runs the handler, and succeeds, for a call that ended by `reason`.
+Cell handler_for(Machine& m, const CleanupState& state, Cell reason) {
+  const Cell applies = m.make_compound(atom::equals, {state.catcher, reason});
+  const Cell attempt = m.make_compound(
+      atom::arrow, {m.make_compound(atom::comma, {applies, state.goal}), atom::true_});
+  return m.make_compound(atom::semicolon, {attempt, atom::true_});
+}
+
+Outcome clean_up_after_failure(Machine& m, Args saved) {
+  const CleanupState state{saved[0], saved[1], saved[2], saved[3]};
+  m.control.newest_cleanup = choice_at(state.outer);
+  return m.call(m.make_compound(atom::comma, {handler_for(m, state, atom::fail), atom::fail}));
+}
+
+Outcome leave_cleanup(Machine& m, Args saved) {
+  ChoicePoint* const choice = m.control.choice;
+  if (choice->alternative != m.runtime().control.cleanup) return true;
+  const CleanupState state = state_in<CleanupState>(choice);
+  if (state.token != saved[0]) return true;
+  m.control.newest_cleanup = choice_at(state.outer);
+  pop_choice(m);
+  return m.call(handler_for(m, state, m.make_atom("exit")));
+}
+
+bool is_active_catch(Machine& m, ChoicePoint* choice) {
+  return choice->alternative == m.runtime().control.catcher &&
+         deref(state_in<CatchState>(choice).left).is_variable();
+}
+
+// Going back to a cleanup's choice point would make catches that were left since look active.
+void disable_left_catches(Machine& m, ChoicePoint* choice) {
+  const Runtime& runtime = m.runtime();
+  for (; choice != runtime.barrier && !is_active_catch(m, choice); choice = choice->previous) {
+    if (choice->alternative == runtime.control.catcher)
+      choice->alternative = runtime.control.dead_end;
+  }
+}
+
+// Room to raise an error, and to pass its ball on, when the heap is full.
+class Headroom {
+ public:
+  explicit Headroom(Machine& machine) : m(machine), limit_(m.regs.hard_limit) {
+    m.regs.hard_limit = std::max(limit_, m.regs.top) + stack_slack / sizeof(Cell) / 16;
+  }
+  ~Headroom() { m.regs.hard_limit = limit_; }
+
+ private:
+  Machine& m;
+  Cell* limit_;
+};
+
+Cell land_at(Machine& m, ChoicePoint* choice) {
+  Runtime& runtime = m.runtime();
+  restore_choice(m, choice);
+  while (runtime.open_bags != 0 && runtime.bags[runtime.open_bags - 1].choice <= choice) {
+    runtime.bags[--runtime.open_bags] = {};
+  }
+  if (runtime.filling_tables) abandon_tables_above(m, choice);
+  return *runtime.ball.view().load(m);
+}
+
+const Instruction* unwind_from(Machine& m, bool catches_checked);
+
+Outcome rethrow(Machine& m, Args saved) {
+  m.ball = saved[0];
+  return jump_to(m, unwind_from(m, true));
+}
+
+Outcome call_saved(Machine& m, Args saved) { return m.call(module_named(m, saved[1]), saved[0]); }
+
+// The call is left for the machine to make, since making it may raise in turn.
+const Instruction* go_on_as(Machine& m, Cell goal, Cell module) {
+  push_frame(m, m.runtime().sites.then(internal_call(m, call_saved), 2), std::array{goal, module});
+  if (m.wakeups.empty()) return m.control.continuation;
+  return m.database().predicate(m.database().system(), {atom::true_, 0}).entry;
+}
+
+const Instruction* run_handler_and_rethrow(Machine& m, ChoicePoint* choice) {
+  const Cell ball = land_at(m, choice);
+  const CleanupState state = state_in<CleanupState>(choice);
+  m.control.newest_cleanup = choice_at(state.outer);
+  pop_choice(m);
+  push_frame(m, m.runtime().sites.then(internal_call(m, rethrow), 1), std::array{ball});
+  const Cell handler = handler_for(m, state, m.make_compound("exception", {ball}));
+  return go_on_as(m, m.make_compound("catch", {handler, m.new_variable(), atom::true_}),
+                  atom::system);
+}
+
+const Instruction* unwind_from(Machine& m, bool catches_checked) {
+  Runtime& runtime = m.runtime();
+  const Headroom headroom(m);
+  const bool unstoppable = deref(m.ball).is(atom::unwind, 1);
+  runtime.ball.assign(m, m.ball, Attributes::keep);
+  runtime.cleanups.clear();
+  for (ChoicePoint* choice = m.control.choice;; choice = choice->previous) {
+    if (choice == runtime.barrier) {
+      m.ball = land_at(m, choice);
+      return runtime.control.raised;
+    }
+    if (choice->alternative == runtime.control.cleanup) {
+      if (!catches_checked) disable_left_catches(m, choice);
+      return run_handler_and_rethrow(m, choice);
+    }
+    if (!is_active_catch(m, choice)) continue;
+    catches_checked = false;
+    const Cell ball = land_at(m, choice);
+    const CatchState state = state_in<CatchState>(choice);
+    const bool stops_aborts = state.catching == Cell::small(static_cast<int>(Catching::aborts));
+    if (unstoppable == stops_aborts && m.try_unify(state.catcher, ball)) {
+      pop_choice(m);
+      return go_on_as(m, state.recovery, state.module);
+    }
+  }
+}
+
+bool calls_itself_first(Machine& m, const Predicate& predicate) {
+  bool found = false;
+  std::size_t budget = 64;
+  m.database().for_each_clause(predicate, [&](const ClauseTerm& clause) {
+    Cell first = deref(clause.body);
+    while (first.is(atom::comma, 2)) first = first.argument(0);
+    found = first.is_callable() && first.functor() == predicate.functor;
+    return !found && --budget != 0;
+  });
+  return found;
+}
+
+}  // namespace
+
+void make_exception_sites(Machine& m) {
+  SystemSites& sites = m.runtime().sites;
+  ControlSites& control = m.runtime().control;
+  control.catcher = sites.retry(internal_call(m, pass_catch), sizeof(CatchState) / sizeof(Cell));
+  control.leave_catch = sites.then(internal_call(m, leave_catch), 1);
+  control.cleanup =
+      sites.retry(internal_call(m, clean_up_after_failure), sizeof(CleanupState) / sizeof(Cell));
+  control.leave_cleanup = sites.then(internal_call(m, leave_cleanup), 1);
+}
+
+Outcome call_catching(Machine& m, Cell goal, Cell catcher, Cell recovery, Catching catching) {
+  const CatchState state{catcher, recovery, m.context().name, m.new_variable(),
+                         Cell::small(static_cast<int>(catching))};
+  push_choice(m, m.runtime().control.catcher, cells_of(state));
+  push_frame(m, m.runtime().control.leave_catch, std::array{state.left});
+  return m.call(goal);
+}
+
+void leave_catch_frame(Machine& m, Frame* frame) {
+  const Cell left = deref(frame->slots()[0]);
+  if (left.is_variable()) m.bind(left, atom::true_);
+}
+
+Outcome call_with_cleanup(Machine& m, Cell goal, Cell catcher, Cell cleanup) {
+  const Cell qualified =
+      m.make_compound(atom::colon, {m.context().name, m.make_compound(atom::call, {cleanup})});
+  const CleanupState state{catcher, qualified, m.new_variable(),
+                           level_of(m.control.newest_cleanup)};
+  m.control.newest_cleanup = push_choice(m, m.runtime().control.cleanup, cells_of(state));
+  push_frame(m, m.runtime().control.leave_cleanup, std::array{state.token});
+  return m.call(goal);
+}
+
+void cut_to(Machine& m, ChoicePoint* choice) {
+  while (m.control.newest_cleanup < choice) {
+    const CleanupState state = state_in<CleanupState>(m.control.newest_cleanup);
+    m.runtime().cleanups.push_back(handler_for(m, state, atom::cut));
+    m.control.newest_cleanup = choice_at(state.outer);
+    m.signal();
+  }
+  set_choice(m, choice);
+}
+
+Raised stack_overflow(Machine& m, const Predicate* culprit) {
+  const Headroom headroom(m);
+  // The predicate that fills the stack is the one that waits most often near its top.
+  const std::vector<StackEntry> callers = m.backtrace(32);
+  std::ptrdiff_t most = 2;
+  for (const StackEntry& caller : callers) {
+    const std::ptrdiff_t count =
+        std::ranges::count(callers, caller.predicate, &StackEntry::predicate);
+    if (count > most) culprit = caller.predicate;
+    most = std::max(most, count);
+  }
+  resource_error(m, "stack_overflow");
+  if (culprit == nullptr) return raised;
+  const std::span<Cell> context = m.ball.argument(1).arguments();
+  context[0] = m.database().make_indicator(*culprit);
+  if (!culprit->tabled && calls_itself_first(m, *culprit))
+    context[1] = m.make_atom("left_recursion");
+  m.runtime().collector.release_after_unwinding();
+  return raised;
+}
+
+const Instruction* unwind(Machine& m) noexcept {
+  try {
+    if (m.hooks.thrown) m.hooks.thrown(m.ball);
+    return unwind_from(m, false);
+  } catch (...) {
+    return unwind_for_exception(m);
+  }
+}
+
+const Instruction* unwind_for_exception(Machine& m) noexcept {
+  {
+    const Headroom headroom(m);
+    try {
+      throw;
+    } catch (const HeapOverflow&) {
+      resource_error(m, "stack_overflow");
+      m.runtime().collector.release_after_unwinding();
+    } catch (const std::bad_alloc&) {
+      resource_error(m, "memory");
+    } catch (const std::length_error&) {
+      resource_error(m, "memory");
+    } catch (const std::exception& error) {
+      throw_error(m, m.make_atom("system_error"), error.what());
+    } catch (...) {
+      throw_error(m, m.make_atom("system_error"));
+    }
+  }
+  return unwind_from(m, false);
+}
+
+}  // namespace entail

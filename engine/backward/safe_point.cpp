@@ -1,0 +1,123 @@
+// What the machine does when its fuel runs out, on entering a predicate or returning from one.
+// There, every live term is in the argument registers, a frame or a choice point.
+
+#include <algorithm>
+
+#include "engine/backward/clause_search.hpp"
+#include "engine/backward/outcome.hpp"
+#include "engine/term/budget.hpp"
+#include "engine/term/list.hpp"
+
+namespace entail {
+namespace {
+
+bool fits_limit(Machine& m, std::span<Cell> registers) {
+  Runtime& runtime = m.runtime();
+  if (runtime.collector.is_due()) runtime.collector.collect(registers);
+  if (bytes_in_use(m) < runtime.stack_limit) return true;
+  runtime.collector.collect_all(registers);
+  // Going on with little to spare would mean collecting all the time.
+  return bytes_in_use(m) < runtime.stack_limit / 8 * 7;
+}
+
+// The attribute hooks and cleanup handlers that are waiting, followed by `last`.
+Cell waiting_goals(Machine& m, Cell last) {
+  std::vector<Cell> goals;
+  for (const Wakeup& wakeup : m.wakeups) {
+    std::size_t most = m.used_cells();  // put_attrs/2 can make the chain cyclic
+    for (Cell link = deref(wakeup.attributes); link.is(atom::att, 3) && most-- > 0;
+         link = link.argument(2)) {
+      const Cell hook = m.make_compound("attr_unify_hook", {link.argument(1), wakeup.value});
+      goals.push_back(m.make_compound(atom::colon, {link.argument(0), hook}));
+    }
+  }
+  std::vector<Cell>& cleanups = m.runtime().cleanups;
+  goals.insert(goals.end(), cleanups.begin(), cleanups.end());
+  m.wakeups.clear();
+  cleanups.clear();
+  for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal)
+    last = m.make_compound(atom::comma, {*goal, last});
+  return last;
+}
+
+const Instruction* run_waiting_goals(Machine& m, const Predicate* entering,
+                                     std::span<const Cell> arguments) {
+  Cell last = atom::true_;
+  if (entering != nullptr) {
+    last = m.make_compound(atom::colon,
+                           {entering->module.name, make_head(m, entering->functor, arguments)});
+  }
+  const Cell goals = waiting_goals(m, last);
+  push_frame(m, m.runtime().control.rest,
+             std::array<Cell, 3>{goals, atom::system, level_of(m.control.choice)});
+  return m.control.continuation;
+}
+
+}  // namespace
+
+std::size_t stack_words(Machine& m) {
+  return static_cast<std::size_t>(m.runtime().stack.end<Cell>() - stack_top(m));
+}
+
+std::size_t bytes_in_use(Machine& m) {
+  return (m.used_cells() + stack_words(m) +
+          static_cast<std::size_t>(m.regs.trail - m.trail_base())) *
+         sizeof(Cell);
+}
+
+std::uint64_t Machine::inferences() const {
+  return runtime_->inferences + static_cast<std::uint64_t>(regs.fuel & (fuel_unit - 1));
+}
+
+void refuel(Machine& m, std::int64_t units) {
+  Runtime& runtime = m.runtime();
+  runtime.inferences = m.inferences();
+  for (const auto& [id, alarm] : runtime.alarms) {
+    const std::uint64_t left = alarm.inferences - std::min(alarm.inferences, runtime.inferences);
+    units = static_cast<std::int64_t>(std::min(static_cast<std::uint64_t>(units), left));
+  }
+  m.regs.fuel = std::max<std::int64_t>(units, 1) * Heap::fuel_unit;
+}
+
+bool Machine::interrupted() {
+  if (options_.interrupt != nullptr && options_.interrupt->load(std::memory_order_relaxed)) {
+    options_.interrupt->store(false);
+    ball = make_compound(atom::unwind, {atom::abort});
+    return true;
+  }
+  for (auto& [id, alarm] : runtime_->alarms) {
+    const bool timed = alarm.deadline != Alarm().deadline;
+    if (inferences() < alarm.inferences && (!timed || wall_seconds() < alarm.deadline)) continue;
+    ball = alarm.ball.load(*this);
+    clear_alarm(AlarmId(id));
+    return true;
+  }
+  return false;
+}
+
+const Instruction* safe_point(Machine& m, const Instruction* entry) {
+  Runtime& runtime = m.runtime();
+  const Predicate* const entering = entry != nullptr ? site_of(entry).code->predicate : nullptr;
+  const std::span<Cell> arguments(m.control.x.data(),
+                                  entry != nullptr ? site_of(entry).arguments : 0);
+  if (entry != nullptr) --runtime.inferences;  // it is counted again on the second attempt
+  refuel(m, m.options().gc_stress ? 1 : poll_interval);
+  if (m.options().gc_stress && entry == nullptr) m.regs.fuel = 0;
+
+  if (!fits_limit(m, arguments)) {
+    stack_overflow(m, entering);
+    return unwind(m);
+  }
+  if (m.atoms().bytes() > runtime.sweep_at_atom_bytes ||
+      runtime.retired.size() > runtime.sweep_at_retired) {
+    sweep(m, entry);
+  }
+  if (!m.wakeups.empty() || !runtime.cleanups.empty())
+    return run_waiting_goals(m, entering, arguments);
+  if (m.interrupted()) return unwind(m);
+  if (entry == nullptr) return m.control.continuation;
+  if (m.hooks.sample) m.hooks.sample(*entering);
+  return entry;
+}
+
+}  // namespace entail
