@@ -49,6 +49,8 @@ class GameSearch final : public Search {
 
   // After Task::solved.
   [[nodiscard]] const GameResult& result() const { return *result_; }
+
+  [[nodiscard]] std::uint32_t depth() const { return result_ ? result_->depth : 0; }
   [[nodiscard]] std::uint64_t evaluations() const { return evaluations_; }
   [[nodiscard]] std::uint64_t cuts() const { return cuts_; }
 
