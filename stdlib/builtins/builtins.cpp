@@ -21,6 +21,9 @@
   X(tabling) \
   X(terms) \
   X(variables) \
+  X(production) \
+  X(proof_terms) \
+  X(search) \
   /* end */
 // clang-format on
 
