@@ -64,7 +64,7 @@ void Agenda::arrange(Strategy strategy, std::deque<CompiledRule>& rules, std::ve
   std::ranges::sort(more, [this](const Seed& a, const Seed& b) { return lies_before(a, b); });
   for (Seed& seed : more) {
     const std::size_t level = seed.plan->rule->level;
-    occupied_[level / word_bits] |= std::uint64_t{1} << (level % word_bits);
+    occupy(level);
     levels_[level].seeds.push_back(std::move(seed));
   }
 }
@@ -82,13 +82,33 @@ void Agenda::push(Seed seed) {
   ++rule.waiting;
   Level& level = levels_[rule.level];
   if (level.seeds.size() >= level.sweep_at) sweep(level);
-  occupied_[rule.level / word_bits] |= std::uint64_t{1} << (rule.level % word_bits);
+  occupy(rule.level);
   std::vector<Seed>& seeds = level.seeds;
   seeds.push_back(std::move(seed));
   for (std::size_t at = seeds.size() - 1; at > level.taken && lies_before(seeds[at], seeds[at - 1]);
        --at) {
     std::swap(seeds[at], seeds[at - 1]);
   }
+}
+
+void Agenda::merge(std::vector<Seed> seeds) {
+  if (seeds.empty()) return;
+  CompiledRule& rule = *seeds[0].plan->rule;
+  rule.waiting += seeds.size();
+  Level& level = levels_[rule.level];
+  if (level.seeds.size() >= level.sweep_at) sweep(level);
+  occupy(rule.level);
+  const auto in_order = [this](const Seed& a, const Seed& b) { return lies_before(a, b); };
+  std::ranges::sort(seeds, in_order);
+  const auto middle = level.seeds.insert(level.seeds.end(), std::move_iterator(seeds.begin()),
+                                         std::move_iterator(seeds.end()));
+  const auto first = level.seeds.begin() + static_cast<std::ptrdiff_t>(level.taken);
+  std::inplace_merge(std::upper_bound(first, middle, *middle, in_order), middle, level.seeds.end(),
+                     in_order);
+}
+
+void Agenda::occupy(std::size_t level) {
+  occupied_[level / word_bits] |= std::uint64_t{1} << (level % word_bits);
 }
 
 // A level that waits for long would fill with the seeds of facts that are gone.
@@ -117,7 +137,7 @@ Seed* Agenda::first() {
 void Agenda::drop_first() {
   const Seed& seed = *first();
   CompiledRule& rule = *seed.plan->rule;
-  if (rule.keeps_removed && !newest_first_) forget_removed(rule, seed.time);
+  if (rule.keeps_removed && !newest_first_ && rule.fired.empty()) forget_removed(rule, seed.time);
   retire(seed);
   Level& level = levels_[rule.level];
   if (newest_first_) {
@@ -134,7 +154,7 @@ void Agenda::drop_first() {
 void Agenda::retire(const Seed& seed) {
   CompiledRule& rule = *seed.plan->rule;
   if (seed.plan->trigger == Plan::Trigger::removal) memory_.release(*seed.fact);
-  if (--rule.waiting > 0 || !rule.keeps_removed) return;
+  if (--rule.waiting > 0 || !rule.keeps_removed || !rule.fired.empty()) return;
   forget_removed(rule, UINT64_MAX);
   rule.keeps_removed = false;
 }

@@ -37,7 +37,10 @@ class Agenda {
   // Ranks the rules, and puts the seeds in order again with `more` among them.
   void arrange(Strategy strategy, std::deque<CompiledRule>& rules, std::vector<Seed> more);
 
+  // For the latest change.
   void push(Seed seed);
+  // For one rule, and any times.
+  void merge(std::vector<Seed> seeds);
 
   // Null if there is none. Valid until the agenda changes.
   Seed* first();
@@ -45,6 +48,7 @@ class Agenda {
 
   // A fact that the plan's negation has lost.
   void keep_removed(const Plan& plan, Stamped removal);
+  void forget_removed(CompiledRule& rule, Time until);
 
   // In the order in which they would be taken.
   std::vector<Seed*> seeds();
@@ -63,7 +67,7 @@ class Agenda {
     return newest_first_ ? precedes(b, a) : precedes(a, b);
   }
   void retire(const Seed& seed);
-  void forget_removed(CompiledRule& rule, Time until);
+  void occupy(std::size_t level);
   void sweep(Level& level);
 
   WorkingMemory& memory_;

@@ -264,11 +264,6 @@ bool Matcher::blocks(const CompiledRule& rule, const Step& step, const Fact& fac
 }
 
 bool Matcher::still_holds(const Seed& seed, Match& match) {
-  const CompiledRule& rule = *seed.plan->rule;
-  if (rule.is_opaque()) {
-    const auto known = rule.known.find(identity_of(rule, match));
-    return known != rule.known.end() && known->second == seed.time;
-  }
   const Bindings bindings(match.slots, structures_);
   return std::ranges::all_of(seed.plan->steps, [&](const Step& step) {
     if (step.kind == Kind::present) return match.chosen[step.condition].is_present();

@@ -36,7 +36,8 @@ struct Seed {
   std::unique_ptr<Progress> progress;
 
   [[nodiscard]] bool is_void() const {
-    return (plan->trigger == Plan::Trigger::addition && fact->added != time) || plan->rule->retired;
+    return (plan->trigger == Plan::Trigger::addition && fact->added != time) ||
+           time < plan->rule->changed || plan->rule->retired;
   }
 };
 
@@ -60,6 +61,9 @@ class Matcher {
   // Every match of an opaque rule, as things stand.
   std::vector<Match> all_matches(const Plan& plan);
 
+  // Whether the match's facts are present, and its negations have held since the seed's time.
+  bool still_holds(const Seed& seed, Match& match);
+
   void recycle(Seed& seed);
 
   // The memory of the list that is being made.
@@ -81,7 +85,6 @@ class Matcher {
   bool is_absent(const Seed& seed, const Step& step, const Bindings& bindings);
   bool blocks(const CompiledRule& rule, const Step& step, const Fact& fact,
               const Bindings& bindings);
-  bool still_holds(const Seed& seed, Match& match);
 
   Structures& structures_;
   Host& host_;

@@ -200,7 +200,7 @@ CompiledRule::CompiledRule(RuleId id, Rule rule, WorkingMemory& memory)
   }
 
   if (required.empty() || is_opaque()) plans.push_back({this});
-  for (std::size_t index = 0; index < source.conditions.size() && !is_opaque(); ++index) {
+  for (std::size_t index = 0; index < source.conditions.size(); ++index) {
     if (source.conditions[index].kind == Kind::present) {
       plans.push_back({this, Plan::Trigger::addition, index});
       selections[index]->on_addition.push_back(&plans.back());

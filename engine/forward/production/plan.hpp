@@ -54,14 +54,15 @@ struct CompiledRule {
   CompiledRule(const CompiledRule&) = delete;
 
   // Whether the rule's conditions call goals that read working memory. Nothing tells how a change
-  // affects those, so such a rule is matched afresh and compared with its known matches.
+  // to what they read affects them, so it makes the rule stale: its seeds are void, and it is
+  // matched afresh, less the matches that have fired.
   [[nodiscard]] bool is_opaque() const { return !source.watched.empty(); }
 
   [[nodiscard]] bool may_match() const {
     for (const Selection* const selection : required) {
       if (selection->size == 0) return false;
     }
-    return !retired;
+    return !retired && !is_stale;
   }
 
   RuleId id;
@@ -77,11 +78,11 @@ struct CompiledRule {
   bool keeps_removed = false;
   bool retired = false;
 
-  // For an opaque rule: the last change that concerns it, whether it has been matched since, and
-  // for each match the time of its seed, or 0 if it has fired.
-  Time changed = 0;
-  bool is_current = false;
-  std::map<std::vector<std::uint64_t>, Time> known;
+  // For an opaque rule.
+  bool is_stale = false;
+  Time changed = 0;                                  // when it last became stale
+  std::map<std::vector<std::uint64_t>, Time> fired;  // when, by identity_of()
+  std::int64_t room = 0;  // for more fired matches and removed facts, before they are reviewed
 };
 
 }  // namespace entail::production

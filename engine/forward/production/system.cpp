@@ -27,12 +27,10 @@ RuleId ProductionSystem::add_rule(Rule source) {
   is_arranged_ = false;
   if (rule.is_opaque()) {
     opaque_rules_.push_back(&rule);
-    rule.changed = now_;
-    std::vector<RelationId> relations = rule.source.watched;
-    for (const Condition& condition : rule.source.conditions) {
-      if (condition.kind != Condition::Kind::test) relations.push_back(condition.pattern.relation);
+    rule.is_stale = true;
+    for (const RelationId id : rule.source.watched) {
+      watchers_[static_cast<std::size_t>(id)].push_back(&rule);
     }
-    for (const RelationId id : relations) watchers_[static_cast<std::size_t>(id)].push_back(&rule);
     return rule.id;
   }
   for (const Plan& plan : rule.plans) {
@@ -45,6 +43,13 @@ RuleId ProductionSystem::add_rule(Rule source) {
     }
   }
   return rule.id;
+}
+
+void ProductionSystem::retire_rule(RuleId id) {
+  CompiledRule& rule = rules_[static_cast<std::size_t>(id)];
+  rule.retired = true;
+  rule.fired.clear();
+  agenda_.forget_removed(rule, now_);
 }
 
 void ProductionSystem::set_strategy(Strategy strategy) {
@@ -86,34 +91,61 @@ Seed* ProductionSystem::first_seed() {
     Seed* const seed = agenda_.first();
     CompiledRule* stale = nullptr;
     for (CompiledRule* const rule : opaque_rules_) {
-      if (!rule->is_current && !rule->retired && (!stale || rule->level < stale->level))
-        stale = rule;
+      if (rule->is_stale && !rule->retired && (!stale || rule->level < stale->level)) stale = rule;
     }
     if (!stale || (seed && seed->plan->rule->level < stale->level)) return seed;
     match_afresh(*stale);
   }
 }
 
-void ProductionSystem::match_afresh(CompiledRule& rule) {
-  auto progress = std::make_unique<Progress>(Progress{.is_listed = true});
-  decltype(rule.known) known;
-  for (Match& match : matcher_.all_matches(rule.plans[0])) {
-    std::vector<std::uint64_t> identity = identity_of(rule, match);
-    if (auto old = rule.known.extract(identity)) {
-      known.insert(std::move(old));
-    } else {
-      known.emplace(std::move(identity), rule.changed);
-      progress->listed.push_back(std::move(match));
+void ProductionSystem::make_stale(CompiledRule& rule) const {
+  rule.is_stale = true;
+  rule.changed = now_;
+}
+
+// A match that is found afresh is as old as its newest fact, or the change that made the rule
+// stale.
+ProductionSystem::Review ProductionSystem::review(const CompiledRule& rule) {
+  const Plan* const plan = &rule.plans[0];
+  Review review;
+  std::map<Time, Progress> by_time;
+  for (Match& match : matcher_.all_matches(*plan)) {
+    const auto fired = rule.fired.find(identity_of(rule, match));
+    if (fired != rule.fired.end() && matcher_.still_holds({fired->second, nullptr, plan}, match)) {
+      review.fired.emplace(fired->first, now_);
+      continue;
     }
+    Time time = std::max<Time>(rule.changed, 1);
+    for (const Stamped chosen : match.chosen) {
+      if (chosen.fact != nullptr) time = std::max(time, chosen.time);
+    }
+    by_time[time].listed.push_back(std::move(match));
   }
-  rule.known = std::move(known);
-  rule.is_current = true;
-  if (progress->listed.empty()) return;
-  agenda_.push({rule.changed, nullptr, &rule.plans[0], std::move(progress)});
+  for (auto& [time, progress] : by_time) {
+    progress.is_listed = true;
+    review.seeds.push_back({time, nullptr, plan, std::make_unique<Progress>(std::move(progress))});
+  }
+  return review;
+}
+
+void ProductionSystem::match_afresh(CompiledRule& rule) {
+  constexpr std::int64_t least_room = 1 << 17;
+  auto [seeds, fired] = review(rule);
+  rule.room = least_room + 2 * std::ssize(fired) + 2 * std::ssize(seeds);
+  rule.fired = std::move(fired);
+  rule.is_stale = false;
+  agenda_.forget_removed(rule, now_);
+  agenda_.merge(std::move(seeds));
 }
 
 void ProductionSystem::fire(CompiledRule& rule, const Match& match) {
-  if (rule.is_opaque()) rule.known[identity_of(rule, match)] = 0;
+  if (rule.is_opaque()) {
+    rule.fired[identity_of(rule, match)] = now_;
+    if (--rule.room < 0) {
+      ++now_;
+      make_stale(rule);
+    }
+  }
   firing_ = rule.id;
   slots_ = match.slots;
   for (const Stamped chosen : match.chosen) {
@@ -183,8 +215,8 @@ Fact* ProductionSystem::add(RelationId relation, std::span<const Value> values) 
     WorkingMemory::hold(*premise);
     fact->premises.push_back(premise);
   }
-  for (const Selection* const selection : fact->selections) plant(selection->on_addition, *fact);
   alert_watchers(relation);
+  for (const Selection* const selection : fact->selections) plant(selection->on_addition, *fact);
   return fact;
 }
 
@@ -194,12 +226,14 @@ void ProductionSystem::remove(Fact& fact) {
   memory_.remove(fact);
   for (const Selection* const selection : fact.selections) {
     for (const Plan* const plan : selection->on_removal) {
-      if (plan->rule->waiting > 0 && plan->rule->may_match())
-        agenda_.keep_removed(*plan, {now_, &fact});
+      CompiledRule& rule = *plan->rule;
+      if (rule.fired.empty() && (rule.waiting == 0 || !rule.may_match())) continue;
+      agenda_.keep_removed(*plan, {now_, &fact});
+      if (rule.is_opaque() && --rule.room < 0) make_stale(rule);
     }
   }
-  for (const Selection* const selection : fact.selections) plant(selection->on_removal, fact);
   alert_watchers(fact.relation);
+  for (const Selection* const selection : fact.selections) plant(selection->on_removal, fact);
   if (fact.copies > 0) {
     unerased_.push_back(&fact);
   } else {
@@ -221,10 +255,7 @@ void ProductionSystem::plant(const std::vector<const Plan*>& plans, Fact& fact) 
 void ProductionSystem::alert_watchers(RelationId relation) {
   if (opaque_rules_.empty()) return;
   for (const RelationId id : {relation, RelationId::anything}) {
-    for (CompiledRule* const rule : watchers_[static_cast<std::size_t>(id)]) {
-      rule->changed = now_;
-      rule->is_current = false;
-    }
+    for (CompiledRule* const rule : watchers_[static_cast<std::size_t>(id)]) make_stale(*rule);
   }
 }
 
@@ -261,32 +292,24 @@ void ProductionSystem::save_changes(const std::function<void(const Fact&)>& eras
 
 std::vector<Instantiation> ProductionSystem::conflict_set(std::size_t most) {
   prepare();
-  // Copies of the seeds are run, with one more for the new matches of each opaque rule.
-  std::vector<Seed> unplanted;
-  std::map<const CompiledRule*, decltype(CompiledRule::known)> current;
-  for (const CompiledRule* const rule : opaque_rules_) {
-    if (rule->is_current || rule->retired) continue;
-    auto progress = std::make_unique<Progress>(Progress{.is_listed = true});
-    auto& identities = current[rule];
-    for (Match& match : matcher_.all_matches(rule->plans[0])) {
-      const auto& identity = identities.emplace(identity_of(*rule, match), 0).first->first;
-      if (!rule->known.contains(identity)) progress->listed.push_back(std::move(match));
-    }
-    unplanted.push_back({rule->changed, nullptr, &rule->plans[0], std::move(progress)});
-  }
   std::vector<Seed*> seeds = agenda_.seeds();
-  for (Seed& seed : unplanted) {
-    const auto precedes = [this](const Seed* a, const Seed* b) { return agenda_.precedes(*a, *b); };
-    seeds.insert(std::ranges::upper_bound(seeds, &seed, precedes), &seed);
+  std::erase_if(seeds, [](const Seed* seed) { return seed->is_void(); });
+  std::deque<Seed> of_stale_rules;
+  for (const CompiledRule* const rule : opaque_rules_) {
+    if (!rule->is_stale || rule->retired) continue;
+    for (Seed& seed : review(*rule).seeds)
+      seeds.push_back(&of_stale_rules.emplace_back(std::move(seed)));
+  }
+  if (!of_stale_rules.empty()) {
+    std::ranges::sort(seeds,
+                      [this](const Seed* a, const Seed* b) { return agenda_.precedes(*a, *b); });
   }
 
   std::vector<Instantiation> found;
   for (const Seed* const seed : seeds) {
     if (found.size() >= most) break;
-    if (seed->is_void()) continue;
     const CompiledRule& rule = *seed->plan->rule;
-    const auto stale = current.find(&rule);
-    if (stale != current.end() && seed->time == rule.changed) {
+    if (rule.is_stale) {
       for (const Match& match : seed->progress->listed | std::views::reverse) {
         if (found.size() < most) found.push_back({rule.id, match});
       }
@@ -295,9 +318,7 @@ std::vector<Instantiation> ProductionSystem::conflict_set(std::size_t most) {
     Seed copy{seed->time, seed->fact, seed->plan};
     if (seed->progress) copy.progress = std::make_unique<Progress>(*seed->progress);
     for (const Match* match = nullptr; found.size() < most && (match = matcher_.next(copy));) {
-      if (stale == current.end() || stale->second.contains(identity_of(rule, *match))) {
-        found.push_back({rule.id, *match});
-      }
+      found.push_back({rule.id, *match});
     }
   }
   return found;

@@ -31,7 +31,7 @@ class ProductionSystem {
 
   // Rules may come and go between firings. A new one also matches the facts that are there.
   RuleId add_rule(Rule rule);
-  void retire_rule(RuleId id) { rules_[static_cast<std::size_t>(id)].retired = true; }
+  void retire_rule(RuleId id);
   [[nodiscard]] const Rule& rule(RuleId id) const {
     return rules_[static_cast<std::size_t>(id)].source;
   }
@@ -62,8 +62,16 @@ class ProductionSystem {
   std::vector<Instantiation> conflict_set(std::size_t most);
 
  private:
+  // The matches of an opaque rule as things stand.
+  struct Review {
+    std::vector<Seed> seeds;
+    decltype(CompiledRule::fired) fired;
+  };
+
   void prepare();
   Seed* first_seed();
+  void make_stale(CompiledRule& rule) const;
+  Review review(const CompiledRule& rule);
   void match_afresh(CompiledRule& rule);
   void fire(CompiledRule& rule, const Match& match);
   void act(const Action& action);

@@ -107,9 +107,7 @@ class NaiveSystem {
   struct Found {
     std::size_t rule;
     std::vector<Time> chosen;  // by condition: a fact's time, or the number of an answer
-    bool operator<(const Found& other) const {
-      return std::tie(rule, chosen) < std::tie(other.rule, other.chosen);
-    }
+    auto operator<=>(const Found&) const = default;
   };
 
   struct Standing {
@@ -251,11 +249,6 @@ Row random_row(Dice& dice) {
           {Value::integer(dice.below(value_count)), Value::integer(dice.below(value_count))}};
 }
 
-bool is_same(const Instantiation& lazy, const NaiveSystem::Found& naive) {
-  return static_cast<std::size_t>(lazy.rule) == naive.rule &&
-         std::ranges::equal(lazy.match.chosen, naive.chosen, {}, &Stamped::time);
-}
-
 // The host's calls throw now and then, which must lose nothing.
 bool fire_despite_errors(ProductionSystem& system, UpTo& host, Dice& dice) {
   for (host.unlucky = &dice;;) {
@@ -269,12 +262,17 @@ bool fire_despite_errors(ProductionSystem& system, UpTo& host, Dice& dice) {
   }
 }
 
-void compare_runs(Dice& dice) {
+// Rules that watch relations have an order of their own, but the same matches.
+void compare_runs(Dice& dice, bool watches) {
   UpTo host;
   ProductionSystem system(host);
   for (int count = 0; count < relation_count; ++count) system.declare();
   std::vector<Rule> rules(1 + dice.below(5));
-  for (Rule& rule : rules) system.add_rule(rule = RuleMaker(dice).make());
+  for (Rule& rule : rules) {
+    rule = RuleMaker(dice).make();
+    if (watches) rule.watched = {static_cast<RelationId>(dice.below(relation_count + 1))};
+    system.add_rule(rule);
+  }
   NaiveSystem naive(rules);
   std::set<Row> saved;
   const auto row_of = [](const Fact& fact) {
@@ -302,9 +300,14 @@ void compare_runs(Dice& dice) {
       }
     }
     const std::vector<NaiveSystem::Found> expected = naive.conflict_set(strategy);
-    REQUIRE(std::ranges::equal(system.conflict_set(SIZE_MAX), expected, is_same));
+    std::vector<NaiveSystem::Found> found;
+    for (const auto& [rule, match] : system.conflict_set(SIZE_MAX)) {
+      found.push_back({static_cast<std::size_t>(rule)});
+      for (const Stamped chosen : match.chosen) found.back().chosen.push_back(chosen.time);
+    }
+    REQUIRE((watches ? std::ranges::is_permutation(found, expected) : found == expected));
     REQUIRE(fire_despite_errors(system, host, dice) == !expected.empty());
-    if (!expected.empty()) naive.fire(expected[0]);
+    if (!expected.empty()) naive.fire(found[0]);
   }
 }
 
@@ -314,7 +317,7 @@ TEST_CASE("lazy matching has the conflict set of a naive matcher, in order, in e
   for (int seed = 0; seed < 400; ++seed) {
     CAPTURE(seed);
     Dice dice(seed);
-    compare_runs(dice);
+    compare_runs(dice, seed % 4 == 3);
   }
 }
 
