@@ -36,12 +36,13 @@ Outcome for_each_item(Machine& m, Cell items, Visit visit) {
   return true;
 }
 
-Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property) {
+Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property, bool value = true) {
   return for_each_item(m, indicators, [&](Module& module, Cell indicator) -> Outcome {
     const std::optional<Functor> functor = need_indicator(m, indicator);
     Predicate* predicate = functor ? m.service<Loader>().declare(module, *functor) : nullptr;
     if (predicate == nullptr) return raised;
-    predicate->*property = predicate->defined = true;
+    predicate->*property = value;
+    predicate->defined = true;
     m.database().changed(*predicate);
     return true;
   });
@@ -52,6 +53,12 @@ Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property) {
 // Lets assert and retract change the predicates. Indicators is `Name/Arity` or `Name//Arity`, or a
 // list or conjunction of them.
 Outcome dynamic(Machine& m, Args args) { return declare_all(m, args[0], &Predicate::dynamic); }
+
+//! compile_predicates(:Indicators) is det.
+// Makes dynamic predicates static, so that they run faster.
+Outcome compile_predicates(Machine& m, Args args) {
+  return declare_all(m, args[0], &Predicate::dynamic, false);
+}
 
 //! discontiguous(:Indicators) is det.
 // Lets the clauses of the predicates lie apart in a file without a warning.
@@ -114,6 +121,7 @@ Outcome abolish(Machine& m, Args args) {
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"dynamic", 1, dynamic},
     {"thread_local", 1, dynamic},
+    {"compile_predicates", 1, compile_predicates},
     {"discontiguous", 1, discontiguous},
     {"multifile", 1, multifile},
     {"meta_predicate", 1, meta_predicate},

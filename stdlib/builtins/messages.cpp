@@ -6,6 +6,7 @@
 
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/io/text.hpp"
+#include "stdlib/loader/locate.hpp"
 
 namespace entail {
 namespace {
@@ -42,10 +43,17 @@ Outcome ball_text(Machine& m, Args args) {
   return m.unify(args[1], m.make_string(describe_standard_ball(m, args[0]).message));
 }
 
+// '$display_path'(+Path, -Shown)
+Outcome shown_path(Machine& m, Args args) {
+  const std::optional<Atom> path = need_atom(m, args[0]);
+  return path ? Outcome(m.unify(args[1], m.make_atom(display_path(m.text(*path))))) : raised;
+}
+
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"$report", 2, report},
     {"$report", 4, report},
     {"$report_ball", 2, report_ball},
+    {"$display_path", 2, shown_path},
     {"$ball_text", 2, ball_text},
 });
 

@@ -154,6 +154,20 @@ Outcome program_predicate(Machine& m, Args args) {
   return m.unify(args[1], predicate->module.name) && m.unify(args[2], goal);
 }
 
+// '$definition_stamp'(:Head, -Stamp): `other` unless the program defines Head, `facts` if it has
+// no rules, and otherwise rules(Version).
+Outcome definition_stamp(Machine& m, Args args) {
+  Cell head = args[0];
+  Module* module = m.strip_module(head);
+  if (module == nullptr) return raised;
+  if (!head.is_callable()) return expected(m, "callable", head);
+  const Predicate* predicate = m.database().visible(*module, head.functor());
+  if (!belongs_to_program(predicate)) return m.unify(args[1], m.make_atom("other"));
+  if (!Database::has_rules(*predicate)) return m.unify(args[1], m.make_atom("facts"));
+  const Cell version = m.make_integer(static_cast<std::int64_t>(Database::generation(*predicate)));
+  return m.unify(args[1], m.make_compound("rules", {version}));
+}
+
 // For interpreters. '$called_goal'(+Call, -Goal) gives the goal that call/N would run.
 Outcome called_goal(Machine& m, Args args) {
   const Cell call = args[0];
@@ -234,6 +248,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"current_predicate", 1, current_predicate, Trait::iso},
     {"$predicate_property", 2, predicate_property},
     {"$program_predicate", 3, program_predicate},
+    {"$definition_stamp", 2, definition_stamp},
     {"$called_goal", 2, called_goal},
     {"$clause_origin", 3, clause_origin},
     {"current_module", 1, current_module},

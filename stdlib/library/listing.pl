@@ -55,8 +55,14 @@ list_predicate(Context, Head) :-
     (   predicate_property(Module:Head, foreign)
     ->  format('% ~q is built in.~n', [Name/Arity])
     ;   list_declarations(Module:Head, Indicator),
-        forall(clause(Module:Head, Body), portray_clause((Head :- Body)))
+        forall(clause(Module:Head, Body, Reference),
+               list_clause(Reference, Module, (Head :- Body)))
     ).
+
+list_clause(Reference, Module, Clause) :-
+    '$named_clause'(Reference, Module, Clause, Names),
+    current_output(Stream),
+    portray_clause(Stream, Clause, [variable_names(Names)]).
 
 qualify(user, Term, Qualified) => Qualified = Term.
 qualify(Module, Term, Qualified) => Qualified = Module:Term.

@@ -17,7 +17,8 @@ call_with_depth_limit(Qualified, Limit, Result) :-
     strip_module(Qualified, Module, Goal),
     State = depth(Limit, _),
     nb_setarg(2, State, 0),
-    (   call_cleanup(solve_opaque(Goal, Module, 1, State), Exited = true),
+    at_depth(1, State, Leaf),
+    (   call_cleanup('$solve'(Goal, Module, Leaf, _, _), Exited = true),
         arg(2, State, Deepest),
         (   Exited == true
         ->  !
@@ -29,57 +30,27 @@ call_with_depth_limit(Qualified, Limit, Result) :-
         Result = depth_limit_exceeded
     ).
 
-solve_opaque(Goal, Module, Depth, State) :-
-    '$choice'(Cut),
-    solve(Goal, Module, Cut, Depth, State).
+at_depth(Depth, State, '$control':descend(Depth, State)).
 
-solve(Goal, _, _, _, _), \+ callable(Goal) =>
-    must_be(callable, Goal).
-solve(true, _, _, _, _) =>
+descend(_, _, '$refuted'(_), _, _, _) =>
     true.
-solve(!, _, Cut, _, _) =>
-    '$cut'(Cut).
-solve(Module:Goal, _, Cut, Depth, State) =>
-    solve(Goal, Module, Cut, Depth, State).
-solve((A, B), Module, Cut, Depth, State) =>
-    solve(A, Module, Cut, Depth, State),
-    solve(B, Module, Cut, Depth, State).
-solve((If -> Then ; Else), Module, Cut, Depth, State) =>
-    (   solve_opaque(If, Module, Depth, State)
-    ->  solve(Then, Module, Cut, Depth, State)
-    ;   solve(Else, Module, Cut, Depth, State)
-    ).
-solve((If *-> Then ; Else), Module, Cut, Depth, State) =>
-    (   solve_opaque(If, Module, Depth, State)
-    *-> solve(Then, Module, Cut, Depth, State)
-    ;   solve(Else, Module, Cut, Depth, State)
-    ).
-solve((A ; B), Module, Cut, Depth, State) =>
-    (   solve(A, Module, Cut, Depth, State)
-    ;   solve(B, Module, Cut, Depth, State)
-    ).
-solve((If -> Then), Module, Cut, Depth, State) =>
-    solve((If -> Then ; fail), Module, Cut, Depth, State).
-solve(\+ Goal, Module, _, Depth, State) =>
-    \+ solve_opaque(Goal, Module, Depth, State).
-solve(Goal, Module, _, Depth, State) =>
+descend(Depth, State, \+ Goal, Module, _, _) =>
+    at_depth(Depth, State, Leaf),
+    \+ '$solve'(Goal, Module, Leaf, _, _).
+descend(Depth, State, Goal, Module, _, _) =>
     State = depth(Limit, Deepest),
     (   Depth > Deepest
     ->  nb_setarg(2, State, Depth)
     ;   true
     ),
     Depth =< Limit,
-    Below is Depth + 1,
-    resolve(Goal, Module, Below, State).
-
-resolve(Goal, Module, Depth, State) :-
-    (   '$called_goal'(Goal, Inner)
-    ->  solve_opaque(Inner, Module, Depth, State)
-    ;   '$program_predicate'(Module:Goal, Home, Head),
-        \+ predicate_property(Home:Head, tabled)
-    ->  '$choice'(Cut),
+    (   '$program_predicate'(Module:Goal, Home, Head),
+        \+ '$predicate_property'(Home:Head, tabled)
+    ->  Below is Depth + 1,
+        at_depth(Below, State, Leaf),
+        '$choice'(Cut),
         clause(Home:Head, Body),
-        solve(Body, Home, Cut, Depth, State)
+        '$solve_body'(Body, Home, Cut, Leaf, _, _)
     ;   call(Module:Goal)
     ).
 

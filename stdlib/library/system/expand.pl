@@ -28,7 +28,7 @@ expand(Module:Goal, _, Done, Expanded), atom(Module) =>
     expand(Goal, Module, Done, Inner).
 expand(Goal, Module, Done, Expanded), \+ is_among(Done, Goal), rewrite(Module, Goal, New) =>
     expand(New, Module, [Goal|Done], Expanded).
-expand(Goal, Module, Done, Expanded), meta_arguments(Module, Goal, Marks) =>
+expand(Goal, Module, Done, Expanded), '$meta_arguments'(Module, Goal, Marks) =>
     Goal =.. [Name|Arguments],
     expand_arguments(Marks, Arguments, Module, Done, Results),
     Expanded =.. [Name|Results].
@@ -49,37 +49,6 @@ rewrite(Module, Goal, New) :-
     ;   system:goal_expansion(Goal, New)
     ),
     New \== Goal.
-
-meta_arguments(Module, Goal, Marks) :-
-    compound(Goal),
-    functor(Goal, Name, Arity),
-    functor(Declaration, Name, Arity),
-    (   calls_goals(Declaration)
-    ->  true
-    ;   '$predicate_property'(Module:Goal, meta_predicate(Declaration))
-    ),
-    Declaration =.. [_|Marks].
-
-% The built-ins have no declarations.
-calls_goals((0, 0)).
-calls_goals((0 ; 0)).
-calls_goals((0 -> 0)).
-calls_goals((0 *-> 0)).
-calls_goals(\+ 0).
-calls_goals(not(0)).
-calls_goals(call(0)).
-calls_goals(once(0)).
-calls_goals(ignore(0)).
-calls_goals(forall(0, 0)).
-calls_goals(findall(?, 0, -)).
-calls_goals(findall(?, 0, -, ?)).
-calls_goals(bagof(?, ^, -)).
-calls_goals(setof(?, ^, -)).
-calls_goals(? ^ 0).
-calls_goals(catch(0, ?, 0)).
-calls_goals(call_cleanup(0, 0)).
-calls_goals(setup_call_cleanup(0, 0, 0)).
-calls_goals(initialization(0)).
 
 expand_arguments([], [], _, _, []).
 expand_arguments([Mark|Marks], [Argument|Arguments], Module, Done, [Result|Results]) :-

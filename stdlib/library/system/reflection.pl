@@ -2,7 +2,7 @@
 
 :- module('$reflection',
           [ predicate_property/2, current_predicate/2, source_file/2, clause_property/2,
-            nth_clause/3
+            nth_clause/3, '$meta_arguments'/3, '$named_clause'/4
           ]).
 
 :- meta_predicate
@@ -78,3 +78,83 @@ nth_clause(Qualified, Index, Reference) :-
     functor(General, Name, Arity),
     findall(Each, clause(Module:General, _, Each), References),
     nth1(Index, References, Reference).
+
+% The marks of a goal's arguments, as meta_predicate/1 gives them.
+'$meta_arguments'(Module, Goal, Marks) :-
+    compound(Goal),
+    functor(Goal, Name, Arity),
+    functor(Declaration, Name, Arity),
+    (   calls_goals(Declaration)
+    ->  true
+    ;   '$predicate_property'(Module:Goal, meta_predicate(Declaration))
+    ),
+    Declaration =.. [_|Marks].
+
+% The built-ins have no declarations.
+calls_goals((0, 0)).
+calls_goals((0 ; 0)).
+calls_goals((0 -> 0)).
+calls_goals((0 *-> 0)).
+calls_goals(\+ 0).
+calls_goals(not(0)).
+calls_goals(call(0)).
+calls_goals(once(0)).
+calls_goals(ignore(0)).
+calls_goals(forall(0, 0)).
+calls_goals(findall(?, 0, -)).
+calls_goals(findall(?, 0, -, ?)).
+calls_goals(bagof(?, ^, -)).
+calls_goals(setof(?, ^, -)).
+calls_goals(? ^ 0).
+calls_goals(catch(0, ?, 0)).
+calls_goals(call_cleanup(0, 0)).
+calls_goals(setup_call_cleanup(0, 0, 0)).
+calls_goals(initialization(0)).
+calls_goals(call_with_time_limit(+, 0)).
+
+% '$named_clause'(+Reference, +Module, +Clause, -Names) gives the Name = Variable pairs of Clause
+% as its source has them, or []. Loading keeps no names, so the file is read again.
+'$named_clause'(Reference, Module, Clause, Names) :-
+    (   \+ ground(Clause),
+        '$clause_origin'(Reference, File, Line),
+        catch(index_source(File, Module), error(_, _), fail),
+        source_clause(Line, File, Written, Found),
+        Written =@= Clause
+    ->  Written = Clause,
+        Names = Found
+    ;   Names = []
+    ).
+
+:- dynamic indexed/2, source_clause/4.
+
+index_source(File, Module) :-
+    time_file(File, Time),
+    (   indexed(File, Time)
+    ->  true
+    ;   retractall(indexed(File, _)),
+        retractall(source_clause(_, File, _, _)),
+        setup_call_cleanup(open(File, read, Stream), index_terms(Stream, File, Module),
+                           close(Stream)),
+        assertz(indexed(File, Time))
+    ).
+
+index_terms(Stream, File, Module) :-
+    Options = [module(Module), variable_names(Names), term_position(Position)],
+    repeat,
+    catch(read_term(Stream, Term, Options), error(syntax_error(_), _), fail),
+    (   Term == end_of_file
+    ->  !
+    ;   Names \== [],
+        stream_position_data(line_count, Position, Line),
+        as_clause(Term, Clause),
+        assertz(source_clause(Line, File, Clause, Names)),
+        fail
+    ).
+
+as_clause((Head --> Body), Clause) =>
+    catch(dcg_translate_rule((Head --> Body), Translated), error(_, _), fail),
+    as_clause(Translated, Clause).
+as_clause((Head :- Body), Clause) =>
+    Clause = (Head :- Body).
+as_clause(Fact, Clause) =>
+    Clause = (Fact :- true).
