@@ -29,6 +29,7 @@ entail_layer(stdlib stdlib
   USES backward forward prover search prolog tptp textbook datalog table
   LIBRARIES nlohmann_json::nlohmann_json)
 entail_embed_text(stdlib/render/page.cpp stdlib/render/page.css stdlib/render/page.js)
+entail_embed_text(stdlib/builtins/reference.cpp docs/predicates.md)
 entail_embed_libraries(entail_stdlib stdlib/library)
 set_source_files_properties(stdlib/facade/version.cpp PROPERTIES
   COMPILE_DEFINITIONS ENTAIL_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,7 @@
   X(loading) \
   X(lookup) \
   X(messages) \
+  X(reference) \
   X(reflection) \
   X(arithmetic) \
   X(clauses) \

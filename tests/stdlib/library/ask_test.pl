@@ -1,0 +1,190 @@
+% ask, why and why_not. Every proof is replayed against the program.
+% skip modes: gc-stress
+
+:- dynamic link/2.
+
+reaches(X, Z) :- reaches(X, Y), link(Y, Z).
+reaches(X, Y) :- link(X, Y).
+
+link(a, b). link(b, c). link(c, a). link(c, d).
+
+dead_end(X) :- reaches(a, X), \+ reaches(X, _).
+
+same(X, X).
+wraps(Y) :- same(Y, f(Y)).
+
+larger(X, Y, Z) :- X >= Y, !, Z = X.
+larger(_, Y, Y).
+
+grade(Mark, Grade) :- ( Mark >= 50 -> Grade = pass ; Grade = fail ).
+
+first_reached(X) :- reaches(a, X), !.
+
+noisy(X) :- link(X, _), write(X).
+
+fibonacci(0, 0).
+fibonacci(1, 1).
+fibonacci(N, F) :-
+    N > 1, A is N - 1, B is N - 2, fibonacci(A, FA), fibonacci(B, FB), F is FA + FB.
+
+sum(V) --> sum(A), [+], [B], { V is A + B }.
+sum(V) --> [V].
+
+:- table distance(_, _, min).
+
+distance(X, Y, 1) :- link(X, Y).
+distance(X, Z, N) :- distance(X, Y, M), link(Y, Z), N is M + 1.
+
+% A proof holds if each step is an instance of a clause whose body its premises make true.
+replay(proof(Goal, fact(_), [])) :-
+    \+ \+ forward_clause(Goal, true, _).
+replay(proof(Goal, builtin, [])) :-
+    \+ \+ Goal.
+replay(proof(\+ Goal, absent, [])) :-
+    \+ ask(Goal).
+replay(proof(Goal, rule(Rule, _, Bindings), Premises)) :-
+    \+ \+ ( instance_of(Rule, Bindings, Goal, Body),
+            maplist(arg(1), Premises, Conclusions),
+            phrase(made_true(Body), Conclusions)
+          ),
+    maplist(replay, Premises).
+
+instance_of('$text'(_), _, Goal, Goal).
+instance_of((Head :- Written), Bindings, Goal, Body) :-
+    mapsubterms(value_in(Bindings), (Head :- Written), (Goal :- Body)),
+    forward_clause(Goal, Body, _).
+
+value_in(Bindings, '$VAR'(Name), Value) :-
+    ignore(memberchk(Name = Value, Bindings)).
+
+made_true((A, B)) --> !, made_true(A), made_true(B).
+made_true((If -> Then ; Else)) --> !, ( made_true((If, Then)) ; [\+ If], made_true(Else) ).
+made_true((A ; B)) --> !, ( made_true(A) ; made_true(B) ).
+made_true(!) --> !.
+made_true(Goal) --> [Goal].
+
+explained(Goal) :-
+    once(why(Goal, Proof)),
+    once(replay(Proof)).
+
+printed(Goal, Text) :-
+    with_output_to(string(Text), Goal).
+
+mentions(Text, Parts) :-
+    forall(member(Part, Parts), sub_string(Text, _, _, _, Part)).
+
+% Random programs over three derived and two base predicates.
+
+:- dynamic p/2, q/2, r/1, e/2, f/1.
+
+random_program(Seed) :-
+    set_random(seed(Seed)),
+    maplist(retractall, [p(_, _), q(_, _), r(_), e(_, _), f(_)]),
+    forall(between(1, 7, _), ( random_atom([e/2, e/2, f/1], [a, b, c, d], Fact), assertz(Fact) )),
+    forall(between(1, 6, _), ( random_rule(Rule), assertz(Rule) )).
+
+random_rule((Head :- Body)) :-
+    random_between(1, 3, Length),
+    length(Goals, Length),
+    maplist(random_atom([p/2, q/2, r/1, e/2, e/2, f/1], [X, X, Y, Y, _, a]), Goals),
+    term_variables(Goals, Bound),
+    random_atom([p/2, q/2, r/1], [b|Bound], Head),
+    comma_list(Body, Goals).
+
+random_atom(Indicators, Terms, Atom) :-
+    random_member(Name/Arity, Indicators),
+    length(Arguments, Arity),
+    maplist(random_term(Terms), Arguments),
+    Atom =.. [Name|Arguments].
+
+random_term(Terms, Term) :-
+    random_member(Term, Terms).
+
+answers(Goal, Method, Answers) :-
+    findall(Goal, ask(Goal, [by(Method)]), Found),
+    msort(Found, Answers).
+
+:- begin_tests(ask).
+
+test(left_recursion, set(X == [a, b, c, d])) :- ask(reaches(a, X)).
+test(each_answer_once, all(X == [c])) :- ask(( link(X, _), link(X, _), X == c )).
+test(negation, all(X == [d])) :- ask(dead_end(X)).
+test(occurs_check_in_a_fact, fail) :- ask(wraps(_)).
+test(occurs_check_in_a_library, fail) :- ask(member(X, [f(X)])).
+test(grammar, all(V == [6])) :- ask(phrase(sum(V), [1, +, 2, +, 3])).
+test(closure, all(N == [4])) :- ask(aggregate_all(count, maplist(reaches(a), [_]), N)).
+test(cut_after_a_test, all(Z == [3])) :- ask(larger(3, 2, Z)).
+test(cut_after_a_rule, error(backward_error(_))) :- ask(first_reached(_)).
+test(side_effect, error(backward_error(_))) :- ask(noisy(_)).
+test(moded_table, all(N == [3])) :- ask(distance(a, d, N)).
+test(unknown_method, error(domain_error(_, sideways))) :- ask(true, [by(sideways)]).
+
+test(follows_facts, cleanup(retract(link(d, e)))) :-
+    \+ ask(reaches(a, e)),
+    \+ why(reaches(a, e), _),
+    assertz(link(d, e)),
+    ask(reaches(a, e)),
+    explained(reaches(a, e)).
+
+test(follows_rules, cleanup(retract((link(d, _) :- _ = _)))) :-
+    \+ ask(reaches(a, f)),
+    assertz((link(d, X) :- X = f)),
+    ask(reaches(a, f)).
+
+test(three_methods_agree, forall(between(1, 40, Seed))) :-
+    random_program(Seed),
+    forall(member(Goal, [p(_, _), q(a, _), r(_), (p(X, _), r(X))]),
+           ( answers(Goal, backward, Answers),
+             answers(Goal, forward, Answers),
+             answers(Goal, refutation, Answers) )).
+
+:- end_tests(ask).
+
+:- begin_tests(why).
+
+test(replays, forall(member(Goal, [ reaches(a, d), dead_end(_), larger(1, 2, _), larger(2, 1, _),
+                                    grade(10, _), grade(90, _), fibonacci(6, _), distance(a, d, _),
+                                    (link(a, X), link(X, _)), ask(fibonacci(9, _)),
+                                    ask(dead_end(_), [by(forward)]) ]))) :-
+    explained(Goal).
+
+test(random_proofs_replay, forall(between(1, 40, Seed))) :-
+    random_program(Seed),
+    forall(( member(Method, [backward, forward]), member(Goal, [p(_, _), q(_, _), r(_)]) ),
+           ( findall(Goal, ( why(ask(Goal, [by(Method)]), Proof), once(replay(Proof)) ), Found),
+             msort(Found, Answers),
+             answers(Goal, backward, Answers) )).
+
+test(replay_rejects_a_wrong_premise, fail) :-
+    why(reaches(a, b), proof(Goal, Reason, _)),
+    replay(proof(Goal, Reason, [proof(link(b, c), fact(none), [])])).
+
+test(names_rule_place_and_bindings) :-
+    printed(why(reaches(a, c)), Text),
+    mentions(Text, ["reaches(X, Y)", "ask_test.pl:6", "X = a, Z = c, Y = b", "link(b, c)"]).
+
+test(shares_subproofs, true(Length < 20000)) :-
+    printed(why(ask(fibonacci(40, _))), Text),
+    string_length(Text, Length).
+
+test(refutation) :-
+    printed(why(ask(reaches(a, c), [by(refutation)])), Text),
+    mentions(Text, ["link(b, c)", "resolution"]).
+
+test(no_answer, fail) :- why(reaches(d, _), _).
+
+test(why_not_finds_the_premise, Failed == [link(a, e), link(a, e)]) :-
+    why_not(reaches(a, e), proof(_, _, Rules)),
+    findall(link(a, To), ( member(proof(_, _, Premises), Rules),
+                           last(Premises, proof(link(_, To), failed(_, _, _), [])) ), Failed).
+
+test(why_not_respects_a_cut, Premise == (2 = 3)) :-
+    why_not(larger(3, 2, 2), proof(_, failed(_, _, _), [_, proof(Premise, _, _)])).
+
+test(why_not_proves_a_negated_goal) :-
+    why_not(dead_end(b), proof(_, _, [_, proof(\+ _, _, [Witness])])),
+    once(replay(Witness)).
+
+test(why_not_of_what_holds, fail) :- why_not(reaches(a, d), _).
+
+:- end_tests(why).
