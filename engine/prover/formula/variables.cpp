@@ -82,15 +82,13 @@ Formula closure(Theory& theory, Formula formula, Meter& meter) {
 }
 
 void Scopes::bind(Term variable, Term value) {
-  const std::uint32_t number = variable.variable_number();
-  if (number >= values_.size()) values_.resize(number + 1);
-  hidden_.push_back({variable, std::exchange(values_[number], value), changed_});
-  if (value != variable) changed_ |= variable_bit(number);
+  hidden_.push_back({variable, std::exchange(values_[variable], value), changed_});
+  if (value != variable) changed_ |= variable_bit(variable.variable_number());
 }
 
 void Scopes::unbind(std::size_t count) {
   for (; count > 0; --count) {
-    values_[hidden_.back().variable.variable_number()] = hidden_.back().value;
+    values_[hidden_.back().variable] = hidden_.back().value;
     changed_ = hidden_.back().changed;
     hidden_.pop_back();
   }
@@ -111,7 +109,8 @@ Term Scopes::apply(TermStore& terms, Term root, Meter& meter) const {
 }
 
 Literals Scopes::apply(TermStore& terms, Literals literals, Meter& meter) const {
-  for (Literal& literal : literals) literal = {apply(terms, literal.atom(), meter), literal.positive()};
+  for (Literal& literal : literals)
+    literal = {apply(terms, literal.atom(), meter), literal.positive()};
   return literals;
 }
 

@@ -41,8 +41,8 @@ class Scopes {
 
   // No term if the variable is not bound.
   Term operator[](Term variable) const {
-    const std::uint32_t number = variable.variable_number();
-    return number < values_.size() ? values_[number] : Term{};
+    const auto found = values_.find(variable);
+    return found == values_.end() ? Term{} : found->second;
   }
 
   Term apply(TermStore& terms, Term term, Meter& meter) const;
@@ -57,7 +57,8 @@ class Scopes {
     std::uint32_t changed;
   };
 
-  std::vector<Term> values_;
+  // Not an array by number: a theory may have millions of names, and a formula only a few.
+  std::unordered_map<Term, Term> values_;
   std::vector<Hidden> hidden_;
   std::uint32_t changed_ = 0;  // the variable_bit() of each variable that is bound to another term
 };

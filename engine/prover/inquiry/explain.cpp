@@ -1,6 +1,7 @@
 #include "engine/prover/inquiry/explain.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "engine/prover/check/clause_steps.hpp"
@@ -93,9 +94,8 @@ class Explainer {
     Scopes names;
     for (const Term variable : clashing) {
       Term name = variable;
-      for (std::uint32_t number = 2; !in_use_.insert(name).second; ++number) {
-        name = theory_.variables.numbered(variable, number);
-      }
+      while (!in_use_.insert(name).second)
+        name = theory_.variables.numbered(variable, 2 + renamings_[variable]++);
       names.bind(variable, name);
     }
     return substitute(theory_, clause, names, meter_);
@@ -115,9 +115,12 @@ class Explainer {
     std::set<Term> taken(first.begin(), first.end());
     Scopes names;
     if (parents.size() > 1) {
-      for (const Term variable : variables_of(theory_.terms, parents[1])) {
+      const std::vector<Term> second = variables_of(theory_.terms, parents[1]);
+      taken.insert(second.begin(), second.end());
+      for (const Term variable : second) {
+        const bool clashes = std::ranges::find(first, variable) != first.end();
         names.bind(Term::variable(variable.variable_number() + replay->offset),
-                   unused(variable, taken));
+                   clashes ? unused(variable, taken) : variable);
       }
     }
     const auto named = [&](Term term) { return names.apply(theory_.terms, term, meter_); };
@@ -151,7 +154,8 @@ class Explainer {
   Meter meter_;
   Derivation derivation_;
   std::vector<Shown> shown_;  // by line
-  std::set<Term> in_use_;     // by the clauses of the input
+  std::map<Term, std::uint32_t> renamings_;
+  std::set<Term> in_use_;  // by the clauses of the input
 };
 
 }  // namespace

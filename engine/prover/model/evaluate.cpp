@@ -1,6 +1,7 @@
 #include "engine/prover/model/evaluate.hpp"
 
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "engine/prover/formula/variables.hpp"
@@ -97,9 +98,7 @@ class Evaluator {
   }
 
   Element& value_of(Term variable) {
-    const std::uint32_t number = variable.variable_number();
-    if (number >= values_.size()) values_.resize(number + 1, no_element);
-    return values_[number];
+    return values_.try_emplace(variable, no_element).first->second;
   }
 
   Truth atom_value(Term root) {
@@ -141,7 +140,7 @@ class Evaluator {
   const Model& model_;
   Meter& meter_;
   std::vector<Frame> open_;
-  std::vector<Element> values_;
+  std::unordered_map<Term, Element> values_;
   std::vector<Term> subterms_;
   std::vector<Element> elements_;
 };
