@@ -51,21 +51,6 @@ void emit_qualification(Assembler& out, Slot x, const Module& module) {
   out.place(done);
 }
 
-// The clauses of a predicate whose calls pass through other code first.
-const Instruction* worker_of(Machine& m, Predicate& definition) {
-  if (!definition.worker) {
-    Assembler out(m, &definition);
-    if (definition.tabled) {
-      out.entry();  // no safe point: resuming after one would call the table again
-    } else {
-      emit_start(out, definition);
-    }
-    emit_clauses(m, definition, out, Label::none);
-    definition.worker = out.finish();
-  }
-  return definition.worker->start();
-}
-
 void link_to(Machine& m, Predicate& caller, Predicate& definition) {
   const bool is_meta =
       !definition.builtin && std::ranges::any_of(definition.meta_arguments, is_goal_argument);
@@ -140,6 +125,20 @@ const Instruction* slow::link(Machine& m, const Instruction& i) noexcept {
     if (predicate.entry == &i) link_to(m, predicate, **definition);
     return jump_to(m, predicate.entry);
   });
+}
+
+const Instruction* worker_of(Machine& m, Predicate& definition) {
+  if (!definition.worker) {
+    Assembler out(m, &definition);
+    if (definition.tabled) {
+      out.entry();  // no safe point: resuming after one would call the table again
+    } else {
+      emit_start(out, definition);
+    }
+    emit_clauses(m, definition, out, Label::none);
+    definition.worker = out.finish();
+  }
+  return definition.worker->start();
 }
 
 void unlink(Machine& m, Predicate& predicate) {

@@ -61,6 +61,7 @@ struct Runtime {
 
   std::uint64_t generation = 0;  // counts changes to all clauses
   bool filling_tables = false;
+  Service* tabling = nullptr;  // once there is a tabled predicate
 
   std::vector<std::unique_ptr<Code>> retired;  // replaced, but perhaps still running
   std::size_t sweep_at_atom_bytes;
@@ -83,6 +84,8 @@ inline PredicateRecord& record_of(Predicate& predicate) {
 // linker.cpp: makes the next call look the predicate up, and compile it, again.
 void unlink(Machine& m, Predicate& predicate);
 void unlink_everything(Machine& m);
+// The clauses of a predicate whose calls pass through other code first.
+const Instruction* worker_of(Machine& m, Predicate& definition);
 // After a clause was added or erased.
 void clauses_changed(Machine& m, Predicate& predicate);
 

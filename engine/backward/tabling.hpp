@@ -27,6 +27,7 @@ struct TableMode {
 
 // `modes` is empty, or has one entry for each argument.
 void declare_tabled(Machine& m, Predicate& predicate, std::vector<TableMode> modes);
+bool has_table_modes(Machine& m, const Predicate& predicate);
 // Drops the tables of one predicate, or with null of all. Those being filled go when complete.
 void abolish_tables(Machine& m, const Predicate* predicate);
 

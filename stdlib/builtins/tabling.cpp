@@ -114,6 +114,16 @@ Outcome abolish_table_subgoals(Machine& m, Args args) {
   return true;
 }
 
+// '$is_moded'(:Head)
+Outcome is_moded(Machine& m, Args args) {
+  Cell head = args[0];
+  Module* module = m.strip_module(head);
+  if (module == nullptr) return raised;
+  const Predicate* predicate =
+      head.is_callable() ? m.database().visible(*module, head.functor()) : nullptr;
+  return predicate != nullptr && has_table_modes(m, *predicate);
+}
+
 //! tnot(:Goal) is semidet.
 // As \+/1. Negation through a cycle of tabled goals is an error.
 Outcome tnot(Machine& m, Args args) { return m.call(m.make_compound(atom::not_provable, args)); }
@@ -122,6 +132,7 @@ constexpr BuiltinRow rows[] = {
     {"table", 1, table},
     {"abolish_all_tables", 0, abolish_all_tables},
     {"abolish_table_subgoals", 1, abolish_table_subgoals},
+    {"$is_moded", 1, is_moded},
     {"tnot", 1, tnot},
 };
 
