@@ -73,7 +73,7 @@ std::unique_ptr<Code> Assembler::finish() {
   for (const std::vector<Draft>& stream : streams_) {
     for (const Draft& d : stream) {
       if (!out.empty()) out.back().dispatch = fusion_of(out.back().op, d.op);
-      out.push_back({native.exit_address(), d.op, d.op, false, d.shallow, d.a, d.b, d.c,
+      out.push_back({native.exit_address(), d.op, d.op, d.shallow, d.a, d.b, d.c, 0,
                      distance_to(d.target), distance_to(d.fail), d.k});
     }
   }

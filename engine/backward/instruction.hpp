@@ -80,11 +80,12 @@ struct Instruction {
   const std::byte* native = nullptr;
   Op op;
   Op dispatch = op;      // `op`, or its fusion with the next instruction
-  bool reached = false;  // by the interpreter; only such instructions are worth translating
   bool shallow = false;  // inside a guard: trail every binding
   Slot a = 0;
   Slot b = 0;
   Slot c = 0;
+  mutable std::uint16_t visits =
+      0;                    // by the interpreter; they decide what is translated, in what order
   std::int32_t target = 0;  // these two are relative to this instruction
   std::int32_t fail = 0;
   std::uint64_t k = 0;  // a constant or an address

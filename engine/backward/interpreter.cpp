@@ -24,16 +24,20 @@ class Runner {
   ENTAIL_INLINE const Instruction& begin(const Instruction* instruction) {
     current_ = instruction;
     next = instruction + 1;
-    const_cast<Instruction*>(instruction)->reached = true;
+    if (instruction->visits != 0xFFFF) ++instruction->visits;
     return *instruction;
   }
   [[nodiscard]] const Instruction& current() const { return *current_; }
+
+  // For the work that `interpret_if` hands over.
+  Machine& machine() { return m; }
+  void bind(Value variable, Value value) { m.bind(cell(variable), cell(value)); }
 
   // Values.
 
   ENTAIL_INLINE static Cell cell(Value value) { return Cell::from_bits(value); }
   ENTAIL_INLINE static Value constant(std::uint64_t bits) { return bits; }
-  ENTAIL_INLINE static Value hold(Value value) { return value; }
+
   ENTAIL_INLINE static Value load(Value address) { return *reinterpret_cast<Word*>(address); }
   ENTAIL_INLINE static void store(Value address, Value value) {
     *reinterpret_cast<Word*>(address) = value;
@@ -128,7 +132,7 @@ class Runner {
   ENTAIL_INLINE static void rarely(bool condition, auto detour) { common_case(condition, detour); }
   ENTAIL_INLINE bool interpret_if(bool condition, auto work) {
     if (condition) [[unlikely]]
-      work(m);
+      work(*this);
     return condition;
   }
   ENTAIL_INLINE static void repeat_while(auto condition, auto body) {

@@ -23,7 +23,7 @@ std::size_t affordable(std::size_t stack_limit) {
 }  // namespace
 
 Runtime::Runtime(Machine& machine, std::size_t bytes)
-    : native(machine, machine.options().native),
+    : native(machine, machine.options().native, next),
       sites(machine),
       arithmetic(machine),
       collector(machine),

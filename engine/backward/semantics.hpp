@@ -165,7 +165,7 @@ class Semantics {
   ENTAIL_INLINE void get_level() { b.set(i.a, b.get(Register::choice) + integer_tag); }
   ENTAIL_INLINE void get_barrier() { b.set(i.a, b.get(Register::cut_barrier) + integer_tag); }
   ENTAIL_INLINE void cut() {
-    const auto choice = b.hold(b.get(i.a) - integer_tag);
+    const auto choice = b.get(i.a) - integer_tag;
     const auto passes_cleanup =
         b.compare(Orderings::greater, choice, b.peek(Register::newest_cleanup));
     if (b.rare_case(passes_cleanup, [&] { b.help(slow::cut); })) return;
@@ -413,7 +413,8 @@ class Semantics {
     };
     b.repeat_while(more, [&] {
       const auto variable = b.load(b.get(Register::trail) - word);
-      if (b.interpret_if(!b.has_tag(variable, tags(Tag::reference)), undo_rest)) return;
+      const auto undo = [&](auto& interpreter) { undo_rest(interpreter.machine()); };
+      if (b.interpret_if(!b.has_tag(variable, tags(Tag::reference)), undo)) return;
       b.store(variable, variable);
       b.set(Register::trail, b.get(Register::trail) - word);
     });
@@ -426,14 +427,14 @@ class Semantics {
     b.rarely(!b.has_tag(b.get(i.a), tags(tag)), [&] {
       b.dereference(i.a, i.a);
       const auto term = b.get(i.a);
-      left = b.jump_if(b.has_tag(term, variable_tags), i.target) ||
+      left = (i.target != i.fail && b.jump_if(b.has_tag(term, variable_tags), i.target)) ||
              b.jump_if(!b.has_tag(term, tags(tag)), i.fail);
     });
     return left;
   }
 
   ENTAIL_INLINE void bind(const Value& variable, auto value) {
-    const auto wake = [&](auto& m) { m.bind(B::cell(variable), B::cell(value())); };
+    const auto wake = [&](auto& interpreter) { interpreter.bind(variable, value()); };
     if (b.interpret_if(!b.has_tag(variable, tags(Tag::reference)), wake)) return;
     b.store(variable, value());
     if (!i.shallow &&

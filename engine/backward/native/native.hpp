@@ -27,7 +27,8 @@ struct Stubs {
 class NativeTier {
  public:
   // Disabled in builds without asmjit, and where the host forbids executable memory.
-  NativeTier(Machine& machine, NativeMode mode);
+  // `next` is Runtime::next.
+  NativeTier(Machine& machine, NativeMode mode, const Instruction* const& next);
 
   [[nodiscard]] bool enabled() const { return stubs_.exit != nullptr; }
   [[nodiscard]] bool covers(const Instruction& entry) const { return entry.native != stubs_.exit; }
@@ -47,6 +48,7 @@ class NativeTier {
   NativeMode mode_;
   CodeMemory memory_;
   Stubs stubs_;
+  std::unique_ptr<NativeCode> stub_code_;
   Code* missed_ = nullptr;  // set by native code that leaves for want of a translation
 };
 
