@@ -29,7 +29,7 @@ struct DeriveOptions {
   std::size_t jobs = 1;                     // 0 for a thread on each processor
   std::optional<std::size_t> memory_limit;  // in bytes; by default half of the machine's memory
   std::optional<double> time_limit;         // in seconds
-  const std::atomic<bool>* cancelled = nullptr;
+  std::atomic<bool>* cancelled = nullptr;   // set it, from any thread, to stop
   bool measure_rules = false;
 
   // Calls never overlap, but `print` may come from another thread.

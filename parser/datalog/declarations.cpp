@@ -88,7 +88,7 @@ void Declarations::declare(const Scoped<RelationSyntax>& item) {
   const RelationId id =
       program_.rules.declare(item.scope->prefix + syntax.name.text, syntax.attributes.size());
   relations_.declare(*item.scope, syntax.name, id);
-  Schema schema{.receiver = id};
+  Schema schema{.receiver = id, .is_inline = syntax.is_inline};
   for (const auto& [name, type_name] : syntax.attributes) {
     schema.attributes.push_back(name.text);
     schema.types.push_back(type(*item.scope, type_name.text, type_name.place));

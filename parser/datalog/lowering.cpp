@@ -251,7 +251,7 @@ void lower(const Scoped<ClauseSyntax>& clause, const Declarations& declarations,
                              &*program.files.insert(source.name()).first,
                              source.line_at(head.place.offset)});
   };
-  if (body.empty()) {
+  if (body.empty() && !schema.is_inline) {
     if (auto row = plain_row(head, schema, program.types, constants))
       return add_fact(std::move(*row));
   }
@@ -264,7 +264,7 @@ void lower(const Scoped<ClauseSyntax>& clause, const Declarations& declarations,
     for (const Expression& argument : rule.head.arguments) {
       if (argument.op == Op::constant) row.push_back(argument.constant);
     }
-    if (rule.body.empty() && row.size() == head.children.size()) {
+    if (rule.body.empty() && row.size() == head.children.size() && !schema.is_inline) {
       add_fact(std::move(row));
     } else {
       rule.origin = origin_of(head.place);

@@ -66,6 +66,17 @@ Transfer read_transfer(const DirectiveSyntax& syntax, forward::RelationId relati
 
 }  // namespace
 
+forward::MagicProgram compile(const Program& program) {
+  const forward::FlatProgram flat = flatten(program.rules);
+  std::vector<bool> restricted = needing_arguments(flat);
+  std::vector<forward::RelationId> wanted;
+  for (std::size_t id = 0; id < restricted.size(); ++id) {
+    restricted[id] = restricted[id] && program.schemas[id].is_inline;
+    if (!restricted[id]) wanted.push_back(forward::RelationId(id));
+  }
+  return restrict_to(flat, wanted, restricted);
+}
+
 Program read_program(Source source, forward::Constants& constants,
                      std::vector<std::string> include_folders) {
   Preprocessor tokens(std::move(source), std::move(include_folders));
@@ -77,6 +88,7 @@ Program read_program(Source source, forward::Constants& constants,
   for (const auto& clause : items.clauses) lower(clause, declarations, program, constants);
   for (const auto& [directive, scope] : items.directives) {
     const forward::RelationId relation = declarations.relation(*scope, directive->relation);
+    program.schemas[number_of(relation)].is_inline = false;
     (directive->kind == "input" ? program.inputs : program.outputs)
         .push_back(read_transfer(*directive, relation, program));
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/forward/rules/program.hpp"
+#include "engine/forward/rules/magic.hpp"
 #include "parser/datalog/types.hpp"
 #include "parser/source/source.hpp"
 
@@ -16,6 +16,7 @@ struct Schema {
   std::vector<std::string> attributes;
   std::vector<TypeId> types;
   forward::RelationId receiver{};  // where its facts and conclusions go; another for an eqrel
+  bool is_inline = false;          // its rules may rely on their callers for values
 };
 
 // An .input, .output or .printsize.
@@ -57,8 +58,13 @@ struct Program {
   }
 };
 
+// The rules, ready to evaluate, and for each relation the one that will hold its rows. An inline
+// relation whose rules are not safe on their own has none: it is derived for the arguments that its
+// callers supply. Throws RuleError.
+forward::MagicProgram compile(const Program& program);
+
 // Checks names and types, and throws Error at the first fault. Safety and stratification are left
-// to the evaluator.
+// to compile().
 Program read_program(Source source, forward::Constants& constants,
                      std::vector<std::string> include_folders = {});
 

@@ -18,8 +18,8 @@ constexpr std::string_view directive_words[] = {
     "decl", "type",   "input",   "output",      "printsize",   "comp",    "init",    "override",
     "plan", "pragma", "include", "number_type", "symbol_type", "functor", "lattice", "limitsize"};
 
-constexpr std::string_view storage_hints[] = {"inline", "no_inline", "magic",       "no_magic",
-                                              "brie",   "btree",     "btree_delete"};
+constexpr std::string_view storage_hints[] = {"no_inline", "magic", "no_magic",
+                                              "brie",      "btree", "btree_delete"};
 
 // From the loosest.
 enum Level : int { comparison = 1, term = 2, prefix = 11, exponent = 12 };
@@ -179,6 +179,8 @@ class Parser {
         for (const Name& each : declared) into.directives.push_back({std::string(word.text), each});
       } else if (word.is("overridable")) {
         relation.is_overridable = true;
+      } else if (word.is("inline")) {
+        relation.is_inline = true;
       } else if (word.is("eqrel")) {
         relation.is_equivalence = true;
       } else if (!is_among(storage_hints, word.text)) {

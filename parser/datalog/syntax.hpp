@@ -64,6 +64,7 @@ struct RelationSyntax {
   std::vector<Attribute> attributes;
   bool is_overridable = false;
   bool is_equivalence = false;
+  bool is_inline = false;
 };
 
 struct DirectiveSyntax {

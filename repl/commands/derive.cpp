@@ -35,7 +35,7 @@ class ProgressLine {
 };
 
 void print_statistics(DeriveReport report) {
-  std::ranges::stable_sort(report.rules, std::greater(), &DeriveReport::Rule::seconds);
+  std::ranges::sort(report.rules, std::greater(), &DeriveReport::Rule::seconds);
   print_message(fmt::format("{:>9} {:>12}  rule\n", "seconds", "new rows"));
   for (const DeriveReport::Rule& rule : report.rules) {
     print_message(fmt::format("{:9.3f} {:12}  {} at {}:{}\n", rule.seconds, rule.rows,

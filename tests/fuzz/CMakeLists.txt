@@ -11,5 +11,7 @@ function(entail_fuzzer name)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
+entail_fuzzer(datalog datalog)
+entail_fuzzer(datalog_facts datalog)
 entail_fuzzer(textbook textbook tptp)
 entail_fuzzer(tptp tptp)

@@ -31,39 +31,82 @@ std::size_t shares_for(const Workers& workers, const Relation& relation) {
   return relation.end() < 4096 ? 1 : workers.count();
 }
 
-// Sorts symbols by eight bytes at a time, read once, since names tend to share long prefixes.
-void sort_symbols(const Constants& constants, std::span<Value> symbols) {
+// Sixty-four bits of a term's place in the order, and whether more follow.
+struct Chunk {
+  std::uint64_t bits;
+  bool goes_on;
+};
+
+// Sorts by `chunk_of(value, 0)`, then each tie by the next chunk, and so on. A term is read once
+// for each chunk, where comparisons would fetch it from memory many times over.
+template <class ChunkOf>
+void sort_by_chunks(std::span<Value> values, const ChunkOf& chunk_of) {
+  if (values.size() < 2) return;
   struct Item {
-    std::uint64_t bytes;
-    Value symbol;
+    std::uint64_t bits;
+    Value value;
     bool goes_on;
   };
-  struct Tie {
-    std::span<Item> items;
-    std::size_t depth;
-  };
   std::vector<Item> all;
-  for (const Value symbol : symbols) all.push_back({.symbol = symbol});
-  for (std::vector<Tie> ties{{all, 0}}; !ties.empty();) {
+  all.reserve(values.size());
+  for (const Value value : values) all.push_back({.value = value});
+  for (std::vector<std::pair<std::span<Item>, std::size_t>> ties{{all, 0}}; !ties.empty();) {
     const auto [items, depth] = ties.back();
     ties.pop_back();
-    // Seven bytes and their number, so that a shorter text comes first.
     for (Item& item : items) {
-      const std::string_view text = constants.text_of(item.symbol).substr(depth, 8);
-      item.bytes = text.size();
-      item.goes_on = text.size() == 8;
-      for (std::size_t i = 0; i < text.size() && i < 7; ++i) {
-        item.bytes |= std::uint64_t{static_cast<unsigned char>(text[i])} << (56 - 8 * i);
-      }
+      const Chunk chunk = chunk_of(item.value, depth);
+      item = {chunk.bits, item.value, chunk.goes_on};
     }
-    if (!std::ranges::is_sorted(items, {}, &Item::bytes))
-      std::ranges::sort(items, {}, &Item::bytes);
+    if (!std::ranges::is_sorted(items, {}, &Item::bits)) std::ranges::sort(items, {}, &Item::bits);
     for (auto first = items.begin(), last = first; first != items.end(); first = last) {
-      while (last != items.end() && last->bytes == first->bytes) ++last;
-      if (last - first > 1 && first->goes_on) ties.push_back({{first, last}, depth + 7});
+      while (last != items.end() && last->bits == first->bits) ++last;
+      if (last - first > 1 && first->goes_on) ties.emplace_back(std::span(first, last), depth + 1);
     }
   }
-  std::ranges::transform(all, symbols.begin(), &Item::symbol);
+  std::ranges::transform(all, values.begin(), &Item::value);
+}
+
+// The kind, and then the number, or the text in sevens with their count, so that a prefix is first.
+Chunk chunk_of_atomic(const Constants& constants, Value value, std::size_t depth) {
+  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+  const Kind kind = constants.kind(value);
+  if (depth == 0) return {static_cast<std::uint64_t>(kind), true};
+  if (kind <= Kind::natural) {
+    const auto number = static_cast<std::uint64_t>(constants.integer_of(value));
+    return {kind == Kind::real && (number & sign) ? ~number : number ^ sign, false};
+  }
+  const std::string_view text = constants.text_of(value).substr(7 * (depth - 1), 8);
+  Chunk chunk{text.size(), text.size() == 8};
+  for (std::size_t i = 0; i < text.size() && i < 7; ++i) {
+    chunk.bits |= std::uint64_t{static_cast<unsigned char>(text[i])} << (56 - 8 * i);
+  }
+  return chunk;
+}
+
+// The marked constants and those inside them, in layers of equal depth.
+std::vector<std::vector<Value>> used_by_depth(const Constants& constants,
+                                              std::vector<std::uint32_t>& marks) {
+  const auto parts_of = [&](std::size_t number) {
+    const Value value = Constants::numbered(number);
+    return marks[number] && constants.kind(value) == Kind::compound ? constants.parts_of(value)
+                                                                    : Row();
+  };
+  // A term is numbered after its parts.
+  for (std::size_t number = marks.size(); number-- > 0;) {
+    for (const Value part : parts_of(number)) {
+      if (!is_small(part)) marks[Constants::number_of(part)] = 1;
+    }
+  }
+  std::vector<std::vector<Value>> layers(1);
+  for (std::size_t number = 0; number < marks.size(); ++number) {
+    for (const Value part : parts_of(number)) {
+      if (!is_small(part))
+        marks[number] = std::max(marks[number], marks[Constants::number_of(part)] + 1);
+    }
+    if (layers.size() < marks[number]) layers.resize(marks[number]);
+    if (marks[number]) layers[marks[number] - 1].push_back(Constants::numbered(number));
+  }
+  return layers;
 }
 
 // The keys of one column.
@@ -230,22 +273,29 @@ Ranking::Ranking(Database& database, std::span<const Relation* const> relations)
       }
     });
   }
-  std::vector<Value> symbols;
-  for (std::size_t number = 0; number < keys_.size(); ++number) {
-    const Value value = Constants::numbered(number);
-    if (keys_[number]) (constants.kind(value) == Kind::symbol ? symbols : values_).push_back(value);
-  }
-  const auto precedes = [&](Value left, Value right) { return constants.compare(left, right) < 0; };
-  const auto place_of = [&](Value value) {
-    return std::ranges::lower_bound(values_, value, precedes);
+  std::vector<std::vector<Value>> layers = used_by_depth(constants, keys_);
+  sort_by_chunks(layers[0], [&](Value value, std::size_t depth) {
+    return chunk_of_atomic(constants, value, depth);
+  });
+  const auto is_below_small = [&](Value value) {
+    return constants.compare(value, small_value(0)) < 0;
   };
-  std::ranges::sort(values_, precedes);
-  sort_symbols(constants, symbols);
-  if (!symbols.empty()) values_.insert(place_of(symbols[0]), symbols.begin(), symbols.end());
+  below_small_ = std::ranges::partition_point(layers[0], is_below_small) - layers[0].begin();
 
-  below_small_ = place_of(small_value(0)) - values_.begin();
-  for (std::uint32_t rank = 0; rank < values_.size(); ++rank) {
-    keys_[Constants::number_of(values_[rank])] = rank < below_small_ ? rank : rank + small_count;
+  // The parts of a compound term lie in earlier layers, and so have their keys.
+  const auto chunk_of_compound = [&](Value value, std::size_t depth) -> Chunk {
+    const Row parts = constants.parts_of(value);
+    const std::uint64_t high = depth == 0 ? parts.size() : key(parts[2 * depth - 1]);
+    return {high << 32 | (2 * depth < parts.size() ? key(parts[2 * depth]) : 0),
+            2 * depth + 1 < parts.size()};
+  };
+  for (std::vector<Value>& layer : layers) {
+    if (&layer != &layers[0]) sort_by_chunks(layer, chunk_of_compound);
+    for (const Value value : layer) {
+      const std::uint32_t rank = values_.size();
+      keys_[Constants::number_of(value)] = rank < below_small_ ? rank : rank + small_count;
+      values_.push_back(value);
+    }
   }
 }
 

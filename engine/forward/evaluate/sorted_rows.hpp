@@ -11,7 +11,8 @@
 
 namespace entail::forward {
 
-// Maps the values of some relations to 32-bit keys that compare as the terms do.
+// Maps the values of some relations to 32-bit keys that compare as the terms do, except that
+// shallower compound terms come before deeper ones.
 class Ranking {
  public:
   Ranking(Database& database, std::span<const Relation* const> relations);
@@ -26,7 +27,7 @@ class Ranking {
     return values_[key < below_small_ ? key : key - small_count];
   }
 
-  // Those of the values that are not small integers.
+  // Those of the values that are not small integers, with their subterms.
   [[nodiscard]] std::span<const Value> constants() const { return values_; }
 
  private:

@@ -166,6 +166,17 @@ Value Calculator::intern(Datum datum) {
   }
 }
 
+void Calculator::encode(const Datum* data, std::size_t count, Value* values) {
+  const auto is_inline = [](Datum datum) {
+    return datum.kind == Kind::integer && fits_small(datum.integer);
+  };
+  const auto home = [&](std::size_t i) {
+    return is_inline(data[i]) ? values
+                              : constants_.home_of(std::as_bytes(std::span(&data[i].integer, 1)));
+  };
+  prefetched(count, home, [&](std::size_t i) { values[i] = encode(data[i]); });
+}
+
 void Calculator::evaluate(const Expression& expression, const Value* const* columns,
                           std::size_t count, Datum* results) {
   if (expression.op == Op::constant) {

@@ -56,6 +56,8 @@ class Calculator {
     return intern(datum);
   }
 
+  void encode(const Datum* data, std::size_t count, Value* values);
+
   void accumulate(Aggregate function, Datum datum, Total& total) const;
 
   // Value::none if there is no result, as for the least of nothing.

@@ -10,9 +10,12 @@ namespace {
 constexpr double pass_cost = 1;
 constexpr double probe_cost = 3;
 constexpr double indexing_cost = 10;
+constexpr double sorting_cost = 60;
+constexpr double search_cost = 30;
 
 constexpr double rows_per_range = 16;
 constexpr double filter_survival = 0.7;
+constexpr double band_survival[] = {1, 0.4, 0.02};  // by the number of limits
 
 // With more atoms than this, only the smallest and the delta are tried as the start.
 constexpr std::size_t most_starts = 12;
@@ -23,6 +26,7 @@ class Orderer {
       : problem_(problem),
         bound_(std::move(bound)),
         source_(problem.mentions.size()),
+        rows_(problem.incoming),
         may_scan_(problem.is_outermost) {
     for (const Goal& goal : problem.goals) waiting_.push_back(&goal);
   }
@@ -123,7 +127,7 @@ class Orderer {
   }
 
   void place(const Goal* goal) {
-    OrderedGoal placed{goal};
+    OrderedGoal placed{goal, rows_};
     if (goal->kind == Goal::Kind::atom && !problem_.only_filters(*goal, bound_)) {
       place_join(placed);
     } else {
@@ -147,6 +151,34 @@ class Orderer {
     std::erase(waiting_, goal);
   }
 
+  // For the column that the waiting tests limit most.
+  [[nodiscard]] Band band_of(const Goal& atom) const {
+    Band best;
+    for (std::uint32_t column = 0; column < atom.arguments.size(); ++column) {
+      if (bound_.has(atom.arguments[column])) continue;
+      Band band{column};
+      for (const Goal* goal : waiting_) {
+        if (goal->kind == Goal::Kind::test)
+          note_limit(goal->expression, atom.arguments[column], band);
+      }
+      if (band.limit_count() > best.limit_count()) best = band;
+    }
+    return best;
+  }
+
+  void note_limit(const Expression& test, Variable variable, Band& band) const {
+    const bool is_strict = test.op == Op::precedes || test.op == Op::less;
+    if (!is_strict && test.op != Op::not_precedes && test.op != Op::less_or_equal) return;
+    for (const bool is_left : {true, false}) {
+      if (test.operands[!is_left].variable != variable) continue;
+      std::vector<Variable> needed;
+      test.operands[is_left].collect(needed);
+      if (!std::ranges::all_of(needed, [&](Variable other) { return bound_.has(other); })) continue;
+      (is_left != (test.op == Op::not_precedes) ? band.upper : band.lower) = {
+          &test.operands[is_left], is_strict};
+    }
+  }
+
   void place_join(OrderedGoal& placed) {
     const Goal& goal = *placed.goal;
     Relation& relation = relation_of(goal);
@@ -157,9 +189,19 @@ class Orderer {
     const bool is_seed = problem_.options.seeded && order_.goals.empty();
     placed.scans =
         std::exchange(may_scan_, false) && (key.empty() || is_seed || by_scan < by_index);
-    if (!key.empty()) placed.run_length = visible_rows(goal) / relation.diversity(key);
-    order_.cost += placed.scans ? by_scan : by_index;
-    rows_ = std::min(results, 1e100);
+    placed.run_length = visible_rows(goal) / (key.empty() ? 1 : relation.diversity(key));
+    double cost = placed.scans ? by_scan : by_index;
+    double survivors = results;
+    if (relation.is_sealed() && !problem_.options.cautious && !placed.scans) {
+      const Band band = band_of(goal);
+      const double inside = results * band_survival[band.limit_count()];
+      const double by_search =
+          visible_rows(goal) * sorting_cost / problem_.options.runs + rows_ * search_cost + inside;
+      if (band.limit_count() > 0 && by_search < cost)
+        placed.band = band, cost = by_search, survivors = inside;
+    }
+    order_.cost += cost;
+    rows_ = std::min(survivors, 1e100);
     for (std::uint32_t column = 0; column < goal.arguments.size(); ++column) {
       const Variable variable = goal.arguments[column];
       if (!bound_.has(variable)) source_[number_of(variable)] = {&relation, column};
@@ -171,7 +213,7 @@ class Orderer {
   std::vector<Source> source_;
   std::vector<const Goal*> waiting_;
   JoinOrder order_;
-  double rows_ = 1;
+  double rows_;
   bool may_scan_;
 };
 

@@ -24,10 +24,28 @@ struct PlanOptions {
   bool cautious = false;
 };
 
+// The limits that a rule's tests put on one column of an atom.
+struct Band {
+  struct Limit {
+    const Expression* value = nullptr;
+    bool is_strict = false;
+  };
+
+  std::uint32_t column = 0;
+  Limit lower;
+  Limit upper;
+
+  [[nodiscard]] std::size_t limit_count() const {
+    return (lower.value ? 1 : 0) + (upper.value ? 1 : 0);
+  }
+};
+
 struct OrderedGoal {
   const Goal* goal;
+  double incoming = 1;    // the rows that are expected to reach it
   bool scans = false;     // reads its window straight through, without an index
   double run_length = 1;  // the rows that a lookup is expected to find when it finds any
+  Band band;              // with limits, if it pays to search for them in sorted runs
 };
 
 struct JoinOrder {
@@ -42,6 +60,7 @@ struct JoinProblem {
   const std::vector<std::uint32_t>& mentions;  // of each variable, in the whole rule
   bool is_outermost;                           // starts from one empty row
   bool counts_solutions;
+  double incoming = 1;
 
   // The columns of an atom whose values are known.
   static Columns key_of(const Goal& goal, const Bindings& bound);

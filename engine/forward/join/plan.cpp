@@ -12,6 +12,8 @@ using Steps = std::vector<Step>;
 // Below this, looking for a shorter run costs more than reading the run.
 constexpr double shortest_run_to_intersect = 3;
 
+constexpr double fewest_rows_to_make_unique = 4096;
+
 // The estimated cost of the work that a thread takes at a time.
 constexpr double cost_per_grain = 20'000;
 
@@ -47,6 +49,7 @@ class Planner {
     plan_.cost = add_goals({rule_.body, relations_, options_, mentions_, true, false}, plan_.steps);
     plan_.steps.push_back({.action = Action::emit, .inputs = rule_.head});
     find_carried(plan_.steps);
+    drop_repeats_early();
     divide();
     return std::move(plan_);
   }
@@ -56,17 +59,22 @@ class Planner {
     JoinOrder order = order_goals(problem, bound_);
     for (auto next = order.goals.begin(); next != order.goals.end(); ++next) {
       const Goal& goal = *next->goal;
+      const std::size_t first_step = steps.size();
+      const double incoming = next->incoming;
       if (!goal.reads_relation()) {
-        add_computation(goal, steps);
+        add_computation(*next, steps);
       } else if (goal.kind == Goal::Kind::absent || problem.only_filters(goal, bound_)) {
         add_filter(problem, goal, steps);
       } else if (next->scans) {
         steps.push_back({.action = Action::scan, .lookups = {scan(goal)}});
+      } else if (const std::optional<Lookup> banded = search_band(*next)) {
+        steps.push_back({.action = Action::join, .lookups = {*banded}});
       } else if (const auto last = intersect(problem, {next, order.goals.end()}, steps)) {
         next += static_cast<std::ptrdiff_t>(last);
       } else {
         steps.push_back({.action = Action::join, .lookups = {join(goal)}});
       }
+      steps[first_step].incoming = incoming;
       for (const auto& [variable, copy] : std::exchange(comparisons_, {})) {
         steps.push_back({.action = Action::same, .inputs = {variable, copy}});
       }
@@ -89,8 +97,7 @@ class Planner {
     return {.relation = relations_[number_of(goal.relation)].get(), .window = goal.window};
   }
 
-  Lookup look_up(const Goal& goal, bool in_set = false) {
-    Lookup lookup = access(goal);
+  Lookup look_up(Lookup lookup, const Goal& goal, bool in_set = false) {
     const Columns key = JoinProblem::key_of(goal, bound_);
     for (const std::uint32_t column : key) lookup.key.push_back(goal.arguments[column]);
     if (in_set) {
@@ -112,8 +119,18 @@ class Planner {
     return lookup;
   }
 
-  Lookup join(const Goal& goal) {
-    Lookup lookup = look_up(goal);
+  // The tests stay in the plan, so a limit that is no integer can be ignored.
+  std::optional<Lookup> search_band(const OrderedGoal& ordered) {
+    if (ordered.band.limit_count() == 0) return std::nullopt;
+    Relation* sorted = access(*ordered.goal).relation->sorted_by(ordered.band.column);
+    if (!sorted) return std::nullopt;
+    return join(*ordered.goal, {.relation = sorted, .band = ordered.band});
+  }
+
+  Lookup join(const Goal& goal) { return join(goal, access(goal)); }
+
+  Lookup join(const Goal& goal, const Lookup& source) {
+    Lookup lookup = look_up(source, goal);
     for (std::uint32_t column = 0; column < goal.arguments.size(); ++column) {
       if (std::ranges::binary_search(lookup.index->key(), column)) continue;
       lookup.outputs.push_back(output(lookup.index->offset_of(column), goal.arguments[column]));
@@ -125,7 +142,7 @@ class Planner {
   void add_filter(const JoinProblem& problem, const Goal& goal, Steps& steps) {
     const bool in_set = problem.asks_set(goal, JoinProblem::key_of(goal, bound_));
     steps.push_back({.action = goal.kind == Goal::Kind::absent ? Action::absent : Action::exists,
-                     .lookups = {look_up(goal, in_set)}});
+                     .lookups = {look_up(access(goal), goal, in_set)}});
   }
 
   // The variable of the only column whose value is not known, if the atom also joins on something.
@@ -143,9 +160,11 @@ class Planner {
   std::size_t intersect(const JoinProblem& problem, std::span<OrderedGoal> rest, Steps& steps) {
     const Variable variable = sole_unknown(*rest.front().goal);
     if (variable == Variable::none || rest.front().run_length < shortest_run_to_intersect) return 0;
-    const auto others = std::ranges::stable_partition(
-        rest, [&](const OrderedGoal& ordered) { return sole_unknown(*ordered.goal) == variable; });
-    const std::span members(rest.begin(), others.begin());
+    auto last = rest.begin();
+    for (auto next = rest.begin(); next != rest.end(); ++next) {
+      if (sole_unknown(*next->goal) == variable) std::rotate(last++, next, next + 1);
+    }
+    const std::span members(rest.begin(), last);
     if (members.size() < 2) return 0;
 
     Step step{.action = Action::intersect};
@@ -159,8 +178,9 @@ class Planner {
     return members.size() - 1;
   }
 
-  void add_computation(const Goal& goal, Steps& steps) {
-    Step step{.goal = &goal, .inputs = goal.arguments};
+  void add_computation(const OrderedGoal& ordered, Steps& steps) {
+    const Goal& goal = *ordered.goal;
+    Step step{.goal = &goal, .incoming = ordered.incoming, .inputs = goal.arguments};
     switch (goal.kind) {
       case Goal::Kind::same: {
         if (!bound_.has(step.inputs[0])) std::swap(step.inputs[0], step.inputs[1]);
@@ -200,11 +220,50 @@ class Planner {
     const bool counts =
         !is_negation && goal.function != Aggregate::min && goal.function != Aggregate::max;
     const Bindings outside = bound_;
-    add_goals({goal.body, relations_, options_, mentions_, false, counts}, step.body);
+    add_goals({goal.body, relations_, options_, mentions_, false, counts, step.incoming},
+              step.body);
+    if (!counts && !is_negation) take_extreme_of_band(goal, step.body);
     bound_ = outside;
     Step end{.action = Action::accumulate, .goal = &goal, .inputs = {step.group}};
     goal.expression.collect(end.inputs);
     step.body.push_back(std::move(end));
+  }
+
+  // The next value after another, min y : { a(y), y > x }, is found without visiting the rest.
+  static void take_extreme_of_band(const Goal& aggregate, Steps& body) {
+    if (body.empty() || body.front().action != Action::join) return;
+    Lookup& lookup = body.front().lookups.front();
+    if (lookup.band.limit_count() == 0 || body.size() != 1 + lookup.band.limit_count()) return;
+    const auto is_target = [&](const Output& output) {
+      return output.variable == aggregate.expression.variable &&
+             output.offset == lookup.index->offset_of(lookup.band.column);
+    };
+    if (std::ranges::any_of(lookup.outputs, is_target)) lookup.extreme = aggregate.function;
+  }
+
+  // Along a chain of joins, repeats would multiply at every step.
+  void drop_repeats_early() {
+    Steps steps;
+    bool may_repeat = false;
+    std::vector<Variable> live;
+    for (Step& step : plan_.steps) {
+      const bool multiplies = step.action == Action::join || step.action == Action::intersect;
+      if (multiplies && may_repeat && !live.empty() &&
+          step.incoming >= fewest_rows_to_make_unique) {
+        steps.push_back({.action = Action::unique, .inputs = live});
+        may_repeat = false;
+      }
+      may_repeat |= step.carried.size() < live.size();
+      live = step.carried;
+      for (const Output& output : step.outputs) live.push_back(output.variable);
+      if (step.action <= Action::intersect) {
+        const Lookup& lookup = step.lookups.front();
+        may_repeat |= lookup.key.size() + lookup.outputs.size() < lookup.relation->width();
+        for (const Output& output : lookup.outputs) live.push_back(output.variable);
+      }
+      steps.push_back(std::move(step));
+    }
+    plan_.steps = std::move(steps);
   }
 
   // Works backward from the last step, and drops the outputs that nothing reads.

@@ -20,6 +20,8 @@ struct Lookup {
   Index* index = nullptr;  // null if the step scans, or asks the relation's set
   std::vector<Variable> key;
   std::vector<Output> outputs;
+  Band band;
+  std::optional<Aggregate> extreme;  // min or max: only that end of the band is of use
 };
 
 struct Step {
@@ -30,6 +32,7 @@ struct Step {
     // values, and the steps that follow, one for each atom, check them. This keeps cyclic joins
     // within their worst-case output (Ngo, Ré and Rudra, "Skew Strikes Back", 2013).
     intersect,
+    unique,  // drops solutions that differ only in variables which are no longer needed
     exists,
     absent,
     alias,
@@ -47,6 +50,7 @@ struct Step {
 
   Action action;
   const Goal* goal = nullptr;
+  double incoming = 0;  // for an atom or an aggregate, an estimate of the rows
   std::vector<Lookup> lookups;
   std::vector<Variable> inputs;
   std::vector<Output> outputs;

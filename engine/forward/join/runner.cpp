@@ -58,7 +58,10 @@ class Runner::Carrier {
 };
 
 Runner::Runner(Database& database, std::function<void(std::uint64_t)> poll)
-    : constants_(database.constants), poll_(std::move(poll)), calculator_(constants_, scratch_) {}
+    : memory_(database.memory),
+      constants_(database.constants),
+      poll_(std::move(poll)),
+      calculator_(constants_, scratch_) {}
 
 std::size_t Runner::run(const Plan& plan, Outbox::Mode mode, Cursor* cursor) {
   if (cursor && !plan.divided && cursor->fetch_add(1) > 0) return 0;
@@ -66,6 +69,7 @@ std::size_t Runner::run(const Plan& plan, Outbox::Mode mode, Cursor* cursor) {
   cursor_ = cursor;
   satisfied_ = nullptr;
   memos_.clear();
+  seen_.clear();
   columns_.resize(std::max(columns_.size(), plan.variable_count));
   Scratch::Frame frame(scratch_);
   for (const auto& [variable, value] : plan.rule->constants) {
@@ -117,6 +121,7 @@ void Runner::perform(const Step& step, std::size_t count) {
     case Action::scan: return scan(step);
     case Action::join: return join(step, count);
     case Action::intersect: return intersect(step, count);
+    case Action::unique: return unique(step, count);
     case Action::exists:
     case Action::absent: return check_presence(step, count);
     case Action::alias:
@@ -143,9 +148,10 @@ void Runner::perform(const Step& step, std::size_t count) {
   }
 }
 
-void Runner::interleave(const std::vector<Variable>& variables, std::size_t count, Value* rows) {
-  const std::size_t width = variables.size();
-  for (std::size_t k = 0; k < width; ++k) {
+void Runner::interleave(const std::vector<Variable>& variables, std::size_t count, Value* rows,
+                        std::size_t width) {
+  if (width == 0) width = variables.size();
+  for (std::size_t k = 0; k < variables.size(); ++k) {
     const Value* values = column(variables[k]);
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) rows[i * width + k] = values[i];
@@ -172,6 +178,64 @@ void Runner::find(const Lookup& lookup, std::size_t count, Run* runs) {
     const std::size_t older = count_before(run, width, visible.begin);
     run = {run.first + older * width, run.count - older};
   }
+}
+
+// Cuts sorted runs down to the band.
+void Runner::narrow(const Lookup& lookup, std::size_t count, Run* runs) {
+  const std::size_t width = lookup.index->entry_width();
+  const std::size_t offset = lookup.index->offset_of(lookup.band.column);
+  Scratch::Frame frame(scratch_);
+  Datum* limits = frame.take<Datum>();
+  bool is_exact = true;
+  for (const bool is_upper : {false, true}) {
+    const Band::Limit& limit = is_upper ? lookup.band.upper : lookup.band.lower;
+    if (!limit.value) continue;
+    calculator_.evaluate(*limit.value, columns_.data(), count, limits);
+    const bool cuts_after_equals = is_upper != limit.is_strict;
+    for (std::size_t i = 0; i < count; ++i) {
+      is_exact &= limits[i].kind == Kind::integer;
+      if (limits[i].kind != Kind::integer) continue;
+      const std::size_t cut = count_while(runs[i], width, [&](const Value* entry) {
+        return std::int64_t{small_integer(entry[offset])} - cuts_after_equals < limits[i].integer;
+      });
+      runs[i] = is_upper ? Run{runs[i].first, cut}
+                         : Run{runs[i].first + cut * width, runs[i].count - cut};
+    }
+  }
+  for (Run& run : std::span(runs, lookup.extreme && is_exact ? count : 0)) {
+    if (run.count > 1)
+      run = {run.first + (lookup.extreme == Aggregate::max ? (run.count - 1) * width : 0), 1};
+  }
+}
+
+void Runner::unique(const Step& step, std::size_t count) {
+  constexpr std::size_t trial = 1 << 14;
+  constexpr std::size_t most_rows = 1 << 20;
+  const std::size_t width = step.inputs.size();
+  Seen& seen = seen_.try_emplace(&step, memory_, width).first->second;
+  if (seen.pause > 0) {
+    seen.pause -= std::min(seen.pause, count);
+    return pass_on(step, count);
+  }
+  keys_.resize(std::max(keys_.size(), width * batch_size));
+  interleave(step.inputs, count, keys_.data());
+  const std::size_t fresh = seen.rows.insert(keys_.data(), count);
+  seen.size += fresh;
+  seen.passed += fresh;
+  if ((seen.offered += count) >= trial) {
+    if (seen.passed > seen.offered - seen.offered / 16) seen.pause = 32 * trial;
+    if (seen.pause > 0 || seen.size > most_rows) seen.rows.clear(), seen.size = 0;
+    seen.offered = seen.passed = 0;
+  }
+  if (fresh == 0) return;
+  Scratch::Frame frame(scratch_);
+  const Carrier carrier(*this, step.inputs);
+  for (std::size_t k = 0; k < width; ++k) {
+    Value* values = frame.take<Value>();
+    for (std::size_t i = 0; i < fresh; ++i) values[i] = keys_[i * width + k];
+    column(step.inputs[k]) = values;
+  }
+  pass_on(step, fresh);
 }
 
 void Runner::scan(const Step& step) {
@@ -216,6 +280,7 @@ void Runner::join(const Step& step, std::size_t count) {
   Scratch::Frame frame(scratch_);
   Run* runs = frame.take<Run>();
   find(step.lookups.front(), count, runs);
+  if (step.lookups.front().band.limit_count() > 0) narrow(step.lookups.front(), count, runs);
   if (&step != plan_->divided) return expand(step, 0, runs, count);
   for_each_share(runs->count, [&](std::size_t begin, std::size_t end) {
     const Run share{runs->first + begin * step.lookups.front().index->entry_width(), end - begin};
@@ -322,11 +387,13 @@ void Runner::check_presence(const Step& step, std::size_t count) {
 void Runner::pack(const Step& step, std::size_t count) {
   Scratch::Frame frame(scratch_);
   Value* terms = frame.take<Value>();
-  Few<Value> parts(1 + step.inputs.size(), step.goal->constant);
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t k = 0; k < step.inputs.size(); ++k) parts[k + 1] = column(step.inputs[k])[i];
-    terms[i] = constants_.compound({parts.data(), parts.size()});
-  }
+  const std::size_t width = 1 + step.inputs.size();
+  keys_.assign(count * width, step.goal->constant);
+  interleave(step.inputs, count, keys_.data() + 1, width);
+  const auto parts = [&](std::size_t i) { return Row(&keys_[i * width], width); };
+  prefetched(
+      count, [&](std::size_t i) { return constants_.home_of(std::as_bytes(parts(i))); },
+      [&](std::size_t i) { terms[i] = constants_.compound(parts(i)); });
   column(step.outputs[0].variable) = terms;
   pass_on(step, count);
 }
@@ -355,7 +422,7 @@ void Runner::assign(const Step& step, std::size_t count) {
   Value* values = frame.take<Value>();
   Datum* results = frame.take<Datum>();
   calculator_.evaluate(step.goal->expression, columns_.data(), count, results);
-  for (std::size_t i = 0; i < count; ++i) values[i] = calculator_.encode(results[i]);
+  calculator_.encode(results, count, values);
   column(step.outputs[0].variable) = values;
   pass_on(step, count);
 }

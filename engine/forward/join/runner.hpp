@@ -39,6 +39,17 @@ class alignas(Memory::alignment) Runner {
     std::unordered_map<std::string, Value> results;
   };
 
+  // The solutions that have passed a step lately.
+  struct Seen {
+    Seen(Memory& memory, std::size_t width) : rows(memory, width) {}
+
+    RowSet rows;
+    std::size_t size = 0;
+    std::size_t offered = 0;  // these two count within one trial
+    std::size_t passed = 0;
+    std::size_t pause = 0;  // rows to let through unchecked, after a trial that found few repeats
+  };
+
   const Value*& column(Variable variable) { return columns_[number_of(variable)]; }
   void perform(const Step& step, std::size_t count);
   void pass_on(const Step& step, std::size_t count) { perform((&step)[1], count); }
@@ -48,9 +59,12 @@ class alignas(Memory::alignment) Runner {
   template <class Visit>
   void for_each_share(std::size_t total, const Visit& visit);
 
-  void interleave(const std::vector<Variable>& variables, std::size_t count, Value* rows);
+  void interleave(const std::vector<Variable>& variables, std::size_t count, Value* rows,
+                  std::size_t width = 0);
   const Value* keys_of(const Lookup& lookup, std::size_t count);
   void find(const Lookup& lookup, std::size_t count, Run* runs);
+  void narrow(const Lookup& lookup, std::size_t count, Run* runs);
+  void unique(const Step& step, std::size_t count);
   void scan(const Step& step);
   void join(const Step& step, std::size_t count);
   void intersect(const Step& step, std::size_t count);
@@ -66,6 +80,7 @@ class alignas(Memory::alignment) Runner {
   void aggregate_slice(const Step& step, std::size_t count, Value* results);
   void accumulate(const Step& step, std::size_t count);
 
+  Memory& memory_;
   Constants& constants_;
   std::function<void(std::uint64_t)> poll_;
   Scratch scratch_;
@@ -78,6 +93,7 @@ class alignas(Memory::alignment) Runner {
   const Step* satisfied_ = nullptr;  // the check of the atom that proposed this batch
   Total* totals_ = nullptr;          // of the innermost aggregate, by group
   std::map<const Step*, Memo> memos_;
+  std::map<const Step*, Seen> seen_;
   std::uint64_t work_ = 0;
   std::uint64_t polled_ = 0;
 };

@@ -125,7 +125,7 @@ class Rewriter {
       std::erase(waiting, goal);
       if (is_derived(*goal))
         ask(*goal, passed, bound, realm, nested || goal->kind == Goal::Kind::absent);
-      pass_through(goal->body, passed, bound, realm, true);
+      if (!goal->body.empty()) pass_through(goal->body, passed, bound, realm, true);
       bound.run(*goal);
       passed.body.push_back(*goal);
     }
@@ -187,7 +187,8 @@ class Rewriter {
   MagicProgram result_;
 };
 
-// The relations with an unsafe rule, and those that read them.
+}  // namespace
+
 std::vector<bool> needing_arguments(const FlatProgram& program) {
   std::vector<bool> needy(program.relations.size());
   for (const FlatRule& rule : program.rules) {
@@ -204,13 +205,8 @@ std::vector<bool> needing_arguments(const FlatProgram& program) {
   return needy;
 }
 
-}  // namespace
-
 MagicProgram restrict_to(const FlatProgram& program, std::span<const RelationId> wanted,
-                         Restriction restriction) {
-  const std::vector<bool> restricted = restriction == Restriction::where_needed
-                                           ? needing_arguments(program)
-                                           : std::vector(program.relations.size(), true);
+                         const std::vector<bool>& restricted) {
   // Checked here, where the message can name the cycle as the user wrote it.
   stratify(program);
   std::exception_ptr refusal;

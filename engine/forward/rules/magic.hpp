@@ -27,16 +27,14 @@ struct MagicProgram {
   std::vector<std::optional<RelationId>> complete;
 };
 
-enum class Restriction : std::uint8_t {
-  wherever_possible,
-  // Only relations that are unsafe without known arguments, such as that of member/2.
-  where_needed,
-};
+// By relation: whether it is unsafe without known arguments, as that of member/2 is, or reads one
+// that is.
+std::vector<bool> needing_arguments(const FlatProgram& program);
 
 // The program that derives all of the `wanted` relations. A question is a wanted relation whose
-// rule holds the known arguments. No derived relation may have facts.
-// Throws RuleError if the result is unsafe or unstratified.
+// rule holds the known arguments. A derived relation that is not `restricted` gets one complete
+// copy, and no other may have facts. Throws RuleError if the result is unsafe or unstratified.
 MagicProgram restrict_to(const FlatProgram& program, std::span<const RelationId> wanted,
-                         Restriction restriction);
+                         const std::vector<bool>& restricted);
 
 }  // namespace entail::forward

@@ -11,6 +11,8 @@ namespace {
 
 bool is_inline(Kind kind) { return kind <= Kind::natural; }
 
+std::uint64_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
+
 std::uint64_t load(std::uint64_t& place) {
   return std::atomic_ref(place).load(std::memory_order_acquire);
 }
@@ -56,11 +58,17 @@ Value Constants::intern_number(Kind kind, std::int64_t number) {
 }
 
 Value Constants::intern(Kind kind, std::string_view bytes) {
-  const std::uint64_t full_hash = std::hash<std::string_view>()(bytes);
+  const std::uint64_t full_hash = hash_of(bytes);
   Shard& shard = shards_[(full_hash >> 32) % shards_.size()];
   const auto hash = static_cast<std::uint32_t>(full_hash);
   const Value known = find(shard.table.load(std::memory_order_acquire), hash, kind, bytes);
   return known != Value::none ? known : add(shard, hash, kind, bytes);
+}
+
+const void* Constants::home_of(std::span<const std::byte> bytes) const {
+  const std::uint64_t hash = hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  const Table* table = shards_[(hash >> 32) % shards_.size()].table.load(std::memory_order_acquire);
+  return table ? &(*table)[static_cast<std::uint32_t>(hash) & (table->size() - 1)] : nullptr;
 }
 
 Value Constants::find(const Table* table, std::uint32_t hash, Kind kind,

@@ -39,6 +39,9 @@ class Constants {
   Value symbol(std::string_view name) { return text(Kind::symbol, name); }
   Value compound(Row name_and_arguments);
 
+  // Where the search for a number's bits or a compound's parts will start, to prefetch it.
+  [[nodiscard]] const void* home_of(std::span<const std::byte> bytes) const;
+
   [[nodiscard]] Kind kind(Value value) const {
     return is_small(value) ? Kind::integer : entry(value).kind;
   }

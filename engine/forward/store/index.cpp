@@ -95,7 +95,7 @@ class HashIndex final : public Index {
     template <class Width>
     Value* locate(std::uint64_t hash, const Value* key, Width width) const {
       Value* slot = home(hash, width);
-      while (!same_row(slot, key, width) & (bits(slot[width]) != 0)) {
+      while (bits(slot[width]) != 0 && !same_row(slot, key, width)) {
         slot += width + 2;
         if (slot == slots.data() + slots.size()) slot = slots.data();
       }
@@ -341,16 +341,6 @@ Index::Index(Memory& memory, std::size_t width, Columns key, bool is_final)
 
 std::size_t Index::offset_of(std::uint32_t column) const {
   return !is_final_ + (std::ranges::lower_bound(others_, column) - others_.begin());
-}
-
-std::size_t count_before(Run run, std::size_t entry_width, RowNumber end) {
-  const auto is_before = [&](std::size_t i) { return bits(run.first[i * entry_width]) < end; };
-  if (run.count == 0 || is_before(run.count - 1)) return run.count;
-  std::size_t low = 0;
-  for (std::size_t left = run.count; left > 1; left -= left / 2) {
-    low += is_before(low + left / 2 - 1) ? left / 2 : 0;
-  }
-  return low;
 }
 
 std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key,

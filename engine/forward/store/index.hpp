@@ -65,8 +65,21 @@ class Index {
   bool is_final_;
 };
 
+// The number of leading entries for which `holds`, if it holds for no later one.
+template <class Predicate>
+std::size_t count_while(Run run, std::size_t entry_width, const Predicate& holds) {
+  if (run.count == 0 || holds(run.first + (run.count - 1) * entry_width)) return run.count;
+  std::size_t low = 0;
+  for (std::size_t left = run.count; left > 1; left -= left / 2) {
+    low += holds(run.first + (low + left / 2 - 1) * entry_width) ? left / 2 : 0;
+  }
+  return low;
+}
+
 // The entries of `run` whose row numbers lie below `end`.
-std::size_t count_before(Run run, std::size_t entry_width, RowNumber end);
+inline std::size_t count_before(Run run, std::size_t entry_width, RowNumber end) {
+  return count_while(run, entry_width, [&](const Value* entry) { return bits(*entry) < end; });
+}
 
 // The rows of a final index are added all at once.
 std::unique_ptr<Index> make_hash_index(Memory& memory, std::size_t width, Columns key,

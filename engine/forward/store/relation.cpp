@@ -149,6 +149,30 @@ double Relation::sample_run_length(const Columns& key) const {
                  static_cast<double>(samples * (samples - 1));
 }
 
+Relation* Relation::sorted_by(std::uint32_t column) {
+  assert(sealed_);
+  const auto [entry, is_new] = sorted_copies_.try_emplace(column);
+  if (!is_new) return entry->second.get();
+  const Buffer<std::uint64_t> order(memory_, end());
+  for (RowNumber number = 0; number < end(); ++number) {
+    const Value value = row(number)[column];
+    if (!is_small(value)) return nullptr;
+    order[number] = std::uint64_t{bits(value) - least_small} << 32 | number;
+  }
+  std::sort(order.data(), order.data() + order.size());
+  entry->second = std::make_unique<Relation>(memory_, width_);
+  Relation& copy = *entry->second;
+  for (std::size_t i = 0; i < order.size(); ++i) copy.append(rows_.at(RowNumber(order[i])), 1);
+  copy.advance();
+  copy.seal();
+  return &copy;
+}
+
+void Relation::drop_indexes() {
+  indexes_.clear();
+  sorted_copies_.clear();
+}
+
 void Relation::drop_set() {
   set_.clear();
   set_is_behind_ = true;
@@ -156,7 +180,6 @@ void Relation::drop_set() {
 
 void Relation::clear() {
   if (end() == 0) return;
-  if (sealed_) indexes_.clear();
   for (const auto& index : indexes_) index->clear();
   set_.clear();
   rows_.clear();

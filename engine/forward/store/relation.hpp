@@ -68,8 +68,12 @@ class Relation {
   // number of rows that share the key of a typical row. Estimated from a sample.
   double diversity(const Columns& key);
 
+  // A copy of a sealed relation in the order of one column, which the runs of its indexes keep.
+  // Null unless that column holds only small integers.
+  Relation* sorted_by(std::uint32_t column);
+
   void drop_set();
-  void drop_indexes() { indexes_.clear(); }
+  void drop_indexes();
   void clear();
 
   // Gives the stamp to the delta.
@@ -113,6 +117,7 @@ class Relation {
   RowNumber delta_end_ = 0;
   bool sealed_ = false;
   std::vector<std::unique_ptr<Index>> indexes_;
+  std::map<std::uint32_t, std::unique_ptr<Relation>> sorted_copies_;
   std::vector<Estimate> estimates_;
   std::vector<std::pair<RowNumber, Stamp>> stamps_;  // the first row of each stamp
   std::vector<State> states_;                        // may end early; the rest are present

@@ -24,8 +24,9 @@ Model contents(const Evaluation& evaluation) {
   return model;
 }
 
-Model solve(const RandomProgram& random, Database& database) {
-  Evaluation evaluation(database, flatten(random.program), random.load(database), Afterwards::read);
+Model solve(const RandomProgram& random, Database& database,
+            Afterwards afterwards = Afterwards::read) {
+  Evaluation evaluation(database, flatten(random.program), random.load(database), afterwards);
   for (std::size_t id = 0; id < random.facts.size(); ++id) evaluation.keep(RelationId(id));
   evaluation.run();
   return contents(evaluation);
@@ -80,14 +81,14 @@ TEST_CASE("random programs agree with naive evaluation") {
   CHECK(derived > 1000);
 }
 
-TEST_CASE("threads change nothing") {
+TEST_CASE("on larger data, neither threads nor the indexes of sealed relations change anything") {
   Database alone;
   Database shared(3);
   for (std::size_t seed = 0; seed < seeds(25); ++seed) {
     Dice dice(seed);
     const RandomProgram random(dice, 14, 1500, alone.constants);
     INFO(random.text);
-    REQUIRE(solve(random, shared) == solve(random, alone));
+    REQUIRE(solve(random, shared) == solve(random, alone, Afterwards::explain));
   }
 }
 
@@ -152,8 +153,8 @@ TEST_CASE("magic sets give exactly the rows that match the question") {
     random.program.rules.push_back(question);
 
     const RelationId wanted[] = {question.head.relation};
-    const MagicProgram magic =
-        restrict_to(flatten(random.program), wanted, Restriction::wherever_possible);
+    const MagicProgram magic = restrict_to(flatten(random.program), wanted,
+                                           std::vector(random.program.relations.size(), true));
     while (relations.size() < magic.program.relations.size()) {
       relations.push_back(database.new_relation(magic.program.relations[relations.size()].arity));
     }

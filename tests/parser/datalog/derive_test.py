@@ -133,9 +133,47 @@ class Language(DatalogTest):
             #endif"""
         self.assertEqual(self.derive(program, "-I", "lib"), ["12"])
 
+    def test_inline_rules_take_values_from_their_callers(self) -> None:
+        program = """
+            .decl n, r(x: number)
+            .decl small(x: number) inline
+            .decl next(x: number, y: number) inline
+            small(x) :- x < 2.
+            small(4).
+            next(x, x + 1).
+            n(range(0, 6)). r(0).
+            r(y) :- n(x), !small(x), next(x, y)."""
+        self.assertEqual(self.derive(program), ["0", "3", "4", "6"])
+
     def test_equivalence(self) -> None:
         rows = self.derive(".decl r(a: number, b: number) eqrel\nr(1, 2). r(3, 2). r(5, 5).")
         self.assertEqual(rows, [f"{a} {b}" for a in (1, 2, 3) for b in (1, 2, 3)] + ["5 5"])
+
+    def test_comparisons_over_many_rows(self) -> None:
+        dice = random.Random(2)
+        points = sorted({(dice.randrange(3), dice.randrange(-4000, 4000)) for _ in range(3000)})
+        start = ".decl p(k: number, x: number) .decl r(k: number, x: number, y: number)\n"
+        start += "".join(f"p({k}, {x})." for k, x in points)
+        groups = {key: [x for k, x in points if k == key] for key in range(3)}
+        for body, partners in {
+            "p(k, y), y > x, y <= x + 9": lambda x, ys: [y for y in ys if x < y <= x + 9],
+            "p(k, y), x - 9 <= y, x > y": lambda x, ys: [y for y in ys if x - 9 <= y < x],
+            "y = min z : { p(k, z), z > x }": lambda x, ys: [y for y in ys if y > x][:1],
+            "y = max z : { p(k, z), z < x }": lambda x, ys: [y for y in ys if y < x][-1:],
+            "y = max z : { p(k, z), z <= x + 5, z % 2 = 0 }": lambda x, ys: [
+                y for y in ys if y <= x + 5 and y % 2 == 0
+            ][-1:],
+        }.items():
+            expected = [f"{k} {x} {y}" for k, x in points for y in partners(x, groups[k])]
+            self.assertEqual(self.derive(f"{start} r(k, x, y) :- p(k, x), {body}."), expected)
+
+    def test_a_chain_of_joins_does_not_multiply_its_repeats(self) -> None:
+        program = """
+            .decl e, r(a: number, b: number)
+            e(x, x + range(1, 41)) :- x = range(0, 300).
+            r(a, g) :- e(a, b), e(b, c), e(c, d), e(d, f), e(f, g)."""
+        expected = [f"{a} {g}" for a in range(296) for g in range(a + 5, min(a + 201, 340))]
+        self.assertEqual(self.derive(program, "--jobs", "2"), expected)
 
     def test_a_guard_prevents_a_fault_wherever_it_stands(self) -> None:
         program = """
