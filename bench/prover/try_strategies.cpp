@@ -1,6 +1,6 @@
 // Runs strategies on one TPTP problem, for tune.py.
 //
-//   try_strategies --options            lists the options of a strategy with their values
+//   try_strategies --options            lists the options of a strategy with their other values
 //   try_strategies PROBLEM [--check]    reads lines "KILOTICKS STRATEGY" from standard input
 //
 // It prints the problem's class and size, and then one line for each strategy: the outcome,
@@ -9,6 +9,7 @@
 
 #include <array>
 #include <iostream>
+#include <sstream>
 #include <string>
 
 #include "engine/prover/check/checker.hpp"
@@ -51,12 +52,28 @@ std::optional<Fault> check(Theory theory, const Clausifier& clausifier, Saturati
   return check_proof(theory, clausifier.complete(theory, refutation, meter), meter).fault;
 }
 
+void list_options() {
+  for (const StrategyOption& option : strategy_options()) {
+    fmt::print("{}", option.name);
+    std::istringstream values{std::string(option.values)};
+    for (std::string value; values >> value;) {
+      if (parse_strategy(std::string(option.name) + "=" + value) != Strategy{})
+        fmt::print(" {}", value);
+    }
+    fmt::print("\n");
+  }
+}
+
 void try_strategies(const std::string& path, bool checking) {
   Theory theory;
   Budget unlimited;
   Meter meter(theory, unlimited);
   tptp::read_problem(Source::read(path), theory, meter);
-  const Clausifier clausifier = clausify(theory, meter);
+  const std::vector<std::vector<StatementId>> sets = goal_sets(theory);
+  const std::vector<StatementId> goals = sets.empty() ? std::vector<StatementId>() : sets[0];
+  Clausifier clausifier;
+  clausifier.add_premises(theory, meter, UnusedDefinitions(theory, goals, meter));
+  clausifier.add_goals(theory, goals, meter);
   const Relevance relevance(theory);
   fmt::print(
       "{}\t{}\t{}\t{:.1f}\n",
@@ -96,8 +113,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   if (arguments[0] == "--options") {
-    for (const StrategyOption& option : strategy_options())
-      fmt::print("{} {}\n", option.name, option.values);
+    list_options();
     return 0;
   }
   try {

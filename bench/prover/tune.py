@@ -19,6 +19,13 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 CLASSES = ("unit_equality", "no_equality", "equality", "large")
 MODEL_FINDER = "models"
+DEFAULT = "default"
+DEPENDENT_OPTIONS = {
+    "sine": {"depth"},
+    "split": {"split_cost", "name_known"},
+    "simplifiers": {"eager_units"},
+    "horizon": {"prejudge"},
+}
 MODEL_FINDER_TURNS = ((100, 200), (5_000, 3_000), (100_000, 20_000))  # after so many kiloticks, so many
 SLICE_LIMITS = (200, 500, 1_000, 2_000, 4_000, 8_000, 13_000, 25_000, 50_000, 100_000)
 MARGIN = 1.25
@@ -119,15 +126,13 @@ class Breeder:
         if problem_class == "unit_equality":
             idle |= {"sine", "eliminate", "predicates_first", "select", "prefer", "unit_resulting", "split"}
             idle |= {"resolve_variables", "short", "literal", "positive", "distance", "support"}
+            idle |= {"extensionality", "distance_cost"}
         if problem_class == "no_equality":
-            idle |= {"unfold", "flatten", "joinable", "resolve_variables", "large_side"}
-        settings = {name: value for name, value in settings.items() if name not in idle}
-        if settings.get("sine", "0") == "0":
-            idle |= {"sine", "depth"}
-        if settings.get("split", "off") == "off":
-            idle |= {"split", "split_cost", "name_known"}
-        if settings.get("simplifiers", "active") == "active":
-            idle |= {"simplifiers", "eager_units"}
+            idle |= {"unfold", "flatten", "joinable", "resolve_variables", "large_side", "extensionality"}
+        settings = {name: value for name, value in settings.items() if value in self.options[name] and name not in idle}
+        for switch, dependents in DEPENDENT_OPTIONS.items():
+            if switch not in settings:
+                idle |= dependents
         if settings.get("order") == "lpo":
             idle.add("weights")
         return " ".join(f"{name}={settings[name]}" for name in self.options if name in settings and name not in idle)
@@ -135,10 +140,8 @@ class Breeder:
     def mutate(self, settings: dict[str, str], count: int) -> dict[str, str]:
         result = dict(settings)
         for name in self.random.sample(list(self.options), count):
-            if name in result and self.random.random() < 0.3:
-                del result[name]
-            else:
-                result[name] = self.random.choice(self.options[name])
+            others = [value for value in [*self.options[name], DEFAULT] if value != result.get(name, DEFAULT)]
+            result[name] = self.random.choice(others)
         return result
 
     def breed(self, fitness: dict[str, float], problem_class: str) -> str:
@@ -152,7 +155,7 @@ class Breeder:
             parent = parents[self.random.random() < mixing]
             if name in parent:
                 child[name] = parent[name]
-        return self.write(self.mutate(child, self.random.choice((3, 6, 14))), problem_class)
+        return self.write(self.mutate(child, self.random.choice((2, 4, 8))), problem_class)
 
 
 def fitness_of_strategies(matrix: Matrix, problems: list[str]) -> dict[str, float]:

@@ -36,6 +36,16 @@ bool Conclusion::stays_eligible(const Premise& premise) {
   return true;
 }
 
+std::int64_t Conclusion::size_of_others(const Premise& premise, std::int64_t limit) const {
+  workspace_.budget.spend();
+  std::int64_t size = 0;
+  for (std::uint32_t i = 0; i < premise.clause.size && size <= limit; ++i) {
+    if (i != premise.position)
+      size += unifier.instance_size(premise.clause[i].atom(), premise.bank, limit - size);
+  }
+  return size;
+}
+
 bool Conclusion::finish() {
   draft.variable_count = unifier.variable_count();
   if (unifier.overflowed() || draft.variable_count >= first_ranked_variable) {

@@ -36,6 +36,16 @@ class Conclusion {
   // eligible for being maximal.
   bool stays_eligible(const Premise& premise);
 
+  // True if the strategy has no use for a clause made of the other literals of the two premises and
+  // of the instances that `more_size(limit)` measures.
+  template <class MoreSize>
+  bool is_out_of_reach(const Premise& first, const Premise& second, MoreSize&& more_size) const {
+    const std::optional<Reach>& reach = workspace_.reach;
+    if (!reach || std::max(first.clause.age, second.clause.age) < reach->age) return false;
+    const std::int64_t limit = std::min(reach->size, max_atom_size / 2);
+    return size_of_others(first, limit) + size_of_others(second, limit) + more_size(limit) > limit;
+  }
+
   // False if the draft is a tautology or too large to keep.
   bool finish();
 
@@ -47,6 +57,8 @@ class Conclusion {
   Draft draft;
 
  private:
+  [[nodiscard]] std::int64_t size_of_others(const Premise& premise, std::int64_t limit) const;
+
   Workspace& workspace_;
   SplitSet other_splits_;
 };

@@ -1,5 +1,5 @@
-// The generating rules of the superposition calculus (Bachmair and Ganzinger), and unit-resulting
-// resolution as a short cut. Each rule draws every conclusion that the given clause has with the
+// The generating rules of the superposition calculus (Bachmair and Ganzinger), and two
+// short cuts. Each rule draws every conclusion that the given clause has with the
 // active clauses, among which it must already be.
 #pragma once
 
@@ -28,6 +28,7 @@ class Generator {
   void superposition(const Clause& given);
   void equality_resolution(const Clause& given);
   void equality_factoring(const Clause& given);
+  void extensionality_resolution(const Clause& given);
   void unit_resulting_resolution(const Clause& given);
 
   // True if a unification was abandoned, so that a conclusion may be missing.
@@ -35,6 +36,11 @@ class Generator {
 
  private:
   using Candidates = std::vector<FingerprintIndex::Candidate>;
+
+  struct Place {
+    const Clause* clause;
+    std::uint32_t position;
+  };
 
   // Calls `visit` for each occurrence in `index` that unifies with `query`. The unifier is then
   // set, with the query in the first bank and the occurrence in the second.
@@ -65,6 +71,8 @@ class Generator {
   Substitution& unifier_;
   Candidates candidates_;
   std::vector<Term> targets_;
+  std::vector<Place> extensionality_axioms_;
+  std::vector<Place> disequations_;
   std::uint32_t unit_steps_left_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// Binary resolution, factoring and unit-resulting resolution.
+// Binary resolution and factoring, and the two kinds of resolution that ignore the ordering.
 #include "engine/prover/inference/generator.hpp"
 #include "engine/prover/saturation/selection.hpp"
 
@@ -8,6 +8,20 @@ namespace {
 // Unit-resulting resolution adds nothing to completeness, so it may be cut short.
 constexpr std::uint32_t max_nucleus_size = 10;
 constexpr std::uint32_t max_unit_steps = 1000;
+constexpr std::size_t max_extensionality_axioms = 24;
+
+// The position of X = Y in a clause with no disequation, which would make it a law of injectivity.
+std::optional<std::uint32_t> extensional_literal(const TermStore& terms, const Clause& clause) {
+  std::optional<std::uint32_t> position;
+  for (std::uint32_t i = 0; i < clause.size; ++i) {
+    const TermNode& atom = terms[clause[i].atom()];
+    if (atom.symbol != equality_symbol) continue;
+    const bool of_variables = atom[0].is_variable() && atom[1].is_variable();
+    if (clause[i].negative() || (of_variables && position)) return std::nullopt;
+    if (of_variables) position = i;
+  }
+  return position;
+}
 
 }  // namespace
 
@@ -18,6 +32,8 @@ void Generator::resolution(const Clause& given) {
     FingerprintIndex& index = active_.eligible_atoms.opposing(given[i]);
     for_each_partner(index, given[i].atom(), [&](Term /*atom*/, const Occurrence& occurrence) {
       const Premise partner{*occurrence.clause, occurrence.literal, Bank::second};
+      if (conclusion_.is_out_of_reach(own, partner, [](std::int64_t /*limit*/) { return 0; }))
+        return;
       unifier_.restart_numbering();
       if (conclusion_.stays_eligible(own) && conclusion_.stays_eligible(partner) &&
           conclusion_.resolvent(own, partner)) {
@@ -38,6 +54,34 @@ void Generator::factoring(const Clause& given) {
         sink_(conclusion_.draft);
       }
     }
+  }
+}
+
+// The ordering keeps X = Y from ever being eligible in the axiom that sets with the same members
+// are equal, so a goal s != t could not call on it (Gupta, Kovács, Kragl and Voronkov,
+// "Extensional crisis and proving identity").
+void Generator::extensionality_resolution(const Clause& given) {
+  const auto resolve = [&](Place axiom, Place goal) {
+    const Premise first{*axiom.clause, axiom.position, Bank::first};
+    const Premise second{*goal.clause, goal.position, Bank::second};
+    if (axiom.clause->state == ClauseState::active && goal.clause->state == ClauseState::active &&
+        unifier_.unify(first.literal().atom(), first.bank, second.literal().atom(), second.bank) &&
+        conclusion_.resolvent(first, second)) {
+      sink_(conclusion_.draft);
+    }
+    workspace_.budget.spend();
+  };
+  if (const std::optional<std::uint32_t> position = extensional_literal(terms_, given)) {
+    if (extensionality_axioms_.size() == max_extensionality_axioms) return;
+    extensionality_axioms_.push_back({&given, *position});
+    for (const Place goal : disequations_) resolve(extensionality_axioms_.back(), goal);
+    return;
+  }
+  for (std::uint32_t i = 0; i < given.eligible; ++i) {
+    if (given[i].positive() || !is_equation(terms_, given[i]) || !terms_.is_ground(given[i].atom()))
+      continue;
+    disequations_.push_back({&given, i});
+    for (const Place axiom : extensionality_axioms_) resolve(axiom, disequations_.back());
   }
 }
 

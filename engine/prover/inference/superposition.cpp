@@ -16,6 +16,13 @@ bool Generator::side_stays_maximal(const Premise& premise, std::uint32_t side) {
 
 void Generator::superpose(const Premise& from, std::uint32_t from_side, const Premise& into,
                           std::uint32_t into_side, Term target) {
+  const Term replacement = terms_[from.literal().atom()][1 - from_side];
+  const auto rewritten_size = [&](std::int64_t limit) {
+    const std::int64_t removed = unifier_.instance_size(target, into.bank, limit);
+    return unifier_.instance_size(into.literal().atom(), into.bank, limit + removed) - removed +
+           unifier_.instance_size(replacement, from.bank, limit);
+  };
+  if (conclusion_.is_out_of_reach(from, into, rewritten_size)) return;
   conclusion_.begin(Rule::superposition, into.clause, &from.clause);
   if (is_equation(terms_, into.literal()) && !side_stays_maximal(into, into_side)) return;
   if (!side_stays_maximal(from, from_side) || !conclusion_.stays_eligible(from) ||
@@ -23,7 +30,7 @@ void Generator::superpose(const Premise& from, std::uint32_t from_side, const Pr
     return;
   }
   const Term left = unifier_.apply(target, into.bank);
-  const Term right = unifier_.apply(terms_[from.literal().atom()][1 - from_side], from.bank);
+  const Term right = unifier_.apply(replacement, from.bank);
   for (const Literal literal : into.clause.literals()) {
     conclusion_.draft.literals.push_back(
         unifier_.apply_replacing(literal, into.bank, target, left, right));

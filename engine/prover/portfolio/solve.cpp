@@ -33,6 +33,12 @@ class Portfolio {
     slices_.assign(tuned.begin(), tuned.end());
     slices_.push_back({closing_kiloticks, complete_strategy});
     spent_.resize(slices_.size());
+    solution_.has_oversized_atom =
+        std::ranges::any_of(problem.clauses, [&](const InputClause& clause) {
+          return std::ranges::any_of(clause.literals, [&](Literal literal) {
+            return problem.terms.size(literal.atom()) > max_atom_size;
+          });
+        });
   }
 
   Solution run() {
@@ -127,7 +133,7 @@ class Portfolio {
     const std::lock_guard lock(mutex_);
     const Budget budget = saturation->budget();
     solution_.effort.generated += saturation->statistics().generated;
-    if (outcome == Saturation::Outcome::incomplete && strategy.horizon == 0)
+    if (outcome == Saturation::Outcome::incomplete && !saturation->met_horizon())
       spent_[task.slice] = true;
     if (!stop_ && outcome == Saturation::Outcome::refuted) {
       winner_ = std::move(saturation);
@@ -155,7 +161,7 @@ class Portfolio {
       finder_failed_ = finder_.hopeless();
     }
     const std::lock_guard lock(mutex_);
-    if (turn && finder_failed_) spent_[task.slice] = true;
+    if ((turn && finder_failed_) || solution_.has_oversized_atom) spent_[task.slice] = true;
     if (model && !stop_) {
       solution_.model = std::move(model);
       decide(Verdict::satisfiable);

@@ -44,6 +44,8 @@ struct Solution {
   std::optional<Model> model;
   // The limit that ended the run, if one did.
   std::optional<Exhaustion> exhaustion;
+  // True if saturation left out a clause for having an atom of over 16,384 symbols.
+  bool has_oversized_atom = false;
   Progress effort;
 };
 

@@ -84,18 +84,13 @@ class PredicateEliminator {
     return atom.size == atom.arity + 1 && std::cmp_equal(std::popcount(atom.variables), atom.arity);
   }
 
-  [[nodiscard]] std::size_t size(std::span<const Literal> literals) const {
-    std::size_t total = 0;
-    for (const Literal literal : literals) total += terms_.size(literal.atom());
-    return total;
-  }
-
   // Fills `resolvents_`. False if they cannot stand for the clauses, or would be more.
   bool resolve_all(SymbolId predicate, const Uses& uses) {
     resolvents_.clear();
     std::size_t room = 0;
     for (const std::vector<Clause*>& side : uses.clauses) {
-      for (const Clause* clause : side) room += 2 * size(clause->literals());
+      for (const Clause* clause : side)
+        room += 2 * std::size_t{size_of(terms_, clause->literals())};
     }
     for (const Clause* negative : uses.clauses[0]) {
       for (const Clause* positive : uses.clauses[1]) {
@@ -115,7 +110,7 @@ class PredicateEliminator {
             !conclusion_.resolvent(first, second)) {
           continue;
         }
-        const std::size_t needed = size(conclusion_.draft.literals);
+        const std::size_t needed = size_of(terms_, conclusion_.draft.literals);
         if (needed > room || resolvents_.size() == uses.counts[0] + uses.counts[1]) return false;
         room -= needed;
         --conclusion_.draft.age;

@@ -54,8 +54,9 @@ std::uint32_t Passive::cost(Term term) {
   const TermNode& node = workspace_.terms[term];
   if (node.cost != 0) return node.cost;
   workspace_.budget.spend();
-  std::uint32_t sum =
-      workspace_.top_symbol(term).in_goal ? strategy_.goal_symbol_cost : symbol_cost;
+  const LocalSymbol& symbol = workspace_.top_symbol(term);
+  std::uint32_t sum = symbol.in_goal ? strategy_.goal_symbol_cost
+                                     : symbol_cost + symbol.distance * strategy_.distance_cost;
   if (node.symbol == equality_symbol) {
     const std::uint32_t left = cost(node[0]);
     const std::uint32_t right = cost(node[1]);
@@ -178,6 +179,25 @@ void Passive::cut_to_horizon() {
     }
     std::ranges::make_heap(queue.heap, std::greater{});
   }
+  if (strategy_.prejudge && limited_) workspace_.reach = estimate_reach();
+}
+
+// Takes the size from a sample of the clauses that made it into the queues.
+std::optional<Reach> Passive::estimate_reach() const {
+  constexpr std::size_t samples_per_queue = 32;
+  Reach reach;
+  for (const Queue& queue : queues_) {
+    if (queue.criterion == Criterion::age) {
+      reach.age = queue.limit >> 16;
+      continue;
+    }
+    const std::size_t stride = queue.heap.size() / samples_per_queue + 1;
+    for (std::size_t i = 0; i < queue.heap.size(); i += stride) {
+      const Clause& clause = workspace_.clauses[clause_of(queue.heap[i])];
+      reach.size = std::max(reach.size, size_of(workspace_.terms, clause.literals()));
+    }
+  }
+  return reach.size > 0 ? std::optional(reach) : std::nullopt;
 }
 
 std::size_t Passive::bytes() const {

@@ -29,6 +29,7 @@ class Passive {
   // The next clause that is still passive and whose components hold, or null.
   Clause* pop();
 
+  [[nodiscard]] bool dropped_any() const { return limited_; }
   [[nodiscard]] std::size_t bytes() const;
 
  private:
@@ -53,6 +54,7 @@ class Passive {
   Queue* next_queue();
   Clause* if_waiting(ClauseId id);
   void cut_to_horizon();
+  [[nodiscard]] std::optional<Reach> estimate_reach() const;
 
   Workspace& workspace_;
   const Strategy& strategy_;

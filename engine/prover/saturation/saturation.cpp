@@ -23,6 +23,23 @@ Strategy fit_to_answers(Strategy strategy, bool has_answers) {
   return strategy;
 }
 
+// A symbol is as far from the goal as the nearest clause that has it.
+void measure_symbols(Workspace& workspace, std::span<Clause* const> inputs,
+                     std::span<const std::uint32_t> distances) {
+  for (LocalSymbol& symbol : workspace.symbols) symbol.distance = max_distance;
+  for (const Clause* clause : inputs) {
+    workspace.budget.spend(size_of(workspace.terms, clause->literals()));
+    for (const Literal literal : clause->literals()) {
+      for_each_application(workspace.terms, literal.atom(), [&](Term term) {
+        std::uint8_t& distance = workspace.symbols[index_of(workspace.terms.symbol(term))].distance;
+        if (distances[clause->source] < distance)
+          distance = static_cast<std::uint8_t>(distances[clause->source]);
+        return true;
+      });
+    }
+  }
+}
+
 std::uint32_t hash_literals(std::span<const Literal> literals) {
   std::uint64_t sum = 0;
   for (const Literal literal : literals) sum += scramble(literal.bits());
@@ -68,7 +85,7 @@ Saturation::Outcome Saturation::run(const Problem& problem, const Relevance& rel
 
 void Saturation::start(const Problem& problem, const Relevance& relevance) {
   std::vector<std::uint32_t> distances(problem.clauses.size());
-  if (strategy_.sine_tolerance > 0 || strategy_.distance_age > 0) {
+  if (strategy_.sine_tolerance > 0 || strategy_.distance_age > 0 || strategy_.distance_cost > 0) {
     distances = relevance.distances(
         strategy_.sine_tolerance > 0 ? strategy_.sine_tolerance : default_tolerance,
         workspace_.budget);
@@ -95,6 +112,7 @@ void Saturation::start(const Problem& problem, const Relevance& relevance) {
     if (has_goal) continue;
     clause->from_goal = std::ranges::all_of(clause->literals(), &Literal::negative);
   }
+  if (strategy_.distance_cost > 0) measure_symbols(workspace_, clauses, distances);
   eliminate_predicates(workspace_, clauses);
   if (workspace_.has_equations) {
     if (strategy_.unfold_definitions) unfold_definitions(workspace_, clauses);
@@ -167,6 +185,7 @@ void Saturation::generate_from(const Clause& given) {
   if (workspace_.has_equations) {
     generator_.equality_factoring(given);
     generator_.superposition(given);
+    if (strategy_.extensionality) generator_.extensionality_resolution(given);
   }
   if (strategy_.unit_resulting) generator_.unit_resulting_resolution(given);
 }

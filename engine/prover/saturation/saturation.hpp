@@ -41,6 +41,7 @@ class Saturation {
   // Adds their terms and symbols to `problem`. Shortening them may use `budget`.
   std::vector<Refutation> refutations(Problem& problem, Budget& budget);
 
+  [[nodiscard]] bool met_horizon() const { return passive_.dropped_any(); }
   [[nodiscard]] const Budget& budget() const { return workspace_.budget; }
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 

@@ -32,6 +32,7 @@ constexpr std::array options{
     option<&Strategy::preference>("prefer", "large ground specific few_variables lookahead rare"),
     option<&Strategy::support>("support", "off eligible all"),
     option<&Strategy::unit_resulting>("unit_resulting"),
+    option<&Strategy::extensionality>("extensionality"),
     option<&Strategy::simplifiers>("simplifiers", "active units all"),
     option<&Strategy::screening>("screen", "none units all"),
     option<&Strategy::eager_units>("eager_units"),
@@ -48,13 +49,15 @@ constexpr std::array options{
     option<&Strategy::distance_age>("distance", "0 1 3"),
     option<&Strategy::variable_cost>("variable", "3 5 7 10 15 20"),
     option<&Strategy::goal_symbol_cost>("goal_symbol", "1 3 5 10"),
+    option<&Strategy::distance_cost>("distance_cost", "0 2 5 10"),
     option<&Strategy::literal_cost>("literal", "0 10 30"),
     option<&Strategy::split_cost>("split_cost", "0 5 15"),
     option<&Strategy::cheap_goal_terms>("goal_terms"),
     option<&Strategy::positive_percent>("positive", "60 100 150 250"),
     option<&Strategy::large_side_percent>("large_side", "100 150 300"),
     option<&Strategy::non_goal_percent>("non_goal", "100 130 200 400"),
-    option<&Strategy::horizon>("horizon", "0 15 40 100"),
+    option<&Strategy::horizon>("horizon", "0 5 15 40"),
+    option<&Strategy::prejudge>("prejudge"),
 };
 
 // Removes and returns the text before the first `separator`.

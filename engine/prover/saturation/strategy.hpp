@@ -65,6 +65,8 @@ struct Strategy {
   // Inferences and simplifications.
   Support support = Support::off;
   bool unit_resulting = false;
+  bool extensionality = false;  // C | X = Y resolves with the disequations of other clauses
+
   Simplifiers simplifiers = Simplifiers::active;
   Screening screening = Screening::units;
   bool eager_units = false;       // passive units simplify the active clauses at once
@@ -85,6 +87,7 @@ struct Strategy {
   // The cost of a clause, where an ordinary symbol costs 10.
   std::uint32_t variable_cost = 10;
   std::uint32_t goal_symbol_cost = 5;
+  std::uint32_t distance_cost = 0;  // added to a symbol per step of its distance from the goal
   std::uint32_t literal_cost = 0;
   std::uint32_t split_cost = 0;
   bool cheap_goal_terms = false;           // a ground subterm of the goal counts as one symbol
@@ -95,6 +98,9 @@ struct Strategy {
   // The limited-resource strategy drops the clauses that will not be picked within so many
   // million ticks. 0 keeps them all.
   std::uint32_t horizon = 0;
+  bool prejudge = false;  // it judges by size, before a conclusion is built and simplified
+
+  friend bool operator==(const Strategy&, const Strategy&) = default;
 };
 
 struct StrategyOption {

@@ -21,6 +21,13 @@ struct LocalSymbol {
   // These describe the clauses that the given-clause loop starts from.
   std::uint32_t occurrences = 0;
   bool in_goal = false;
+  std::uint8_t distance = 0;  // from the goal, if the strategy needs it
+};
+
+// A conclusion that is both older and larger than this is not worth building.
+struct Reach {
+  std::uint32_t age = 0;
+  std::uint32_t size = 0;
 };
 
 struct Workspace {
@@ -56,6 +63,7 @@ struct Workspace {
   Ordering ordering{terms, budget};
   ClauseStore clauses;
   SplitSets split_sets;
+  std::optional<Reach> reach;
   bool has_answers = false;
   bool has_distinct_objects = false;
   bool has_equations = false;  // positive ones, without which nothing is rewritten

@@ -119,6 +119,21 @@ Term Substitution::instance(Banked term, std::uint32_t depth) {
   return result;
 }
 
+std::int64_t Substitution::instance_size(Term term, Bank bank, std::int64_t limit) const {
+  const Banked value = resolve({term, bank});
+  if (value.term.is_variable()) return 1;
+  const TermNode& node = terms_[value.term];
+  if ((node.variables & bound_variables_[static_cast<std::size_t>(value.bank)]) == 0)
+    return node.size;
+  budget_.spend();
+  std::int64_t size = 1;
+  for (const Term argument : node) {
+    if (size > limit) break;
+    size += instance_size(argument, value.bank, limit - size);
+  }
+  return size;
+}
+
 Literal Substitution::apply_replacing(Literal literal, Bank bank, Term origin, Term from, Term to) {
   Replacement replacement{origin, from, to};
   const Term atom = instance_replacing({literal.atom(), bank}, replacement);

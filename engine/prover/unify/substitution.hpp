@@ -40,6 +40,9 @@ class Substitution {
   // `origin` is a subterm of the same bank that is known to have the instance `from`.
   Literal apply_replacing(Literal literal, Bank bank, Term origin, Term from, Term to);
 
+  // The size of the instance, without building it. Counting stops once it passes `limit`.
+  [[nodiscard]] std::int64_t instance_size(Term term, Bank bank, std::int64_t limit) const;
+
   // The number of variables in the instances since the numbering was restarted.
   [[nodiscard]] std::uint32_t variable_count() const { return variable_count_; }
 

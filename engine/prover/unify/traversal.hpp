@@ -83,6 +83,13 @@ void for_each_variable(const TermStore& terms, Term term, Visit&& visit) {
   }
 }
 
+inline std::uint32_t size_of(const TermStore& terms, std::span<const Literal> literals) {
+  std::uint32_t total = 0;
+  for (const Literal literal : literals)
+    total = std::min(total + terms[literal.atom()].size, max_term_size);
+  return total;
+}
+
 // True if `part` is `whole` or one of its subterms.
 bool contains(const TermStore& terms, Term whole, Term part);
 

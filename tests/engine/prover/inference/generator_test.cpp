@@ -27,8 +27,9 @@ Texts conclusions(void (Generator::*rule)(const Clause&), const Texts& premises,
     }
     active.insert(*clause);
     generator.make_room_for(*clause);
+    result.clear();
+    (generator.*rule)(*clause);
   }
-  (generator.*rule)(*lab.clauses.back());
   return as_set(result);
 }
 
@@ -88,6 +89,14 @@ TEST_CASE("equality resolution and equality factoring") {
   CHECK(conclusions(&Generator::equality_factoring, {"f(X) = a | f(c) = b"}) ==
         variants({"a != b | f(c) = b", "a != b | f(c) = a"}));
   CHECK(conclusions(&Generator::equality_factoring, {"f(X) = a | f(c) != b"}).empty());
+}
+
+TEST_CASE("extensionality applies to ground disequations, and injectivity is no such axiom") {
+  const auto rule = &Generator::extensionality_resolution;
+  const std::string axiom = "~s(X,Y) | ~s(Y,X) | X = Y";
+  CHECK(conclusions(rule, {axiom, "a != b"}) == variants({"~s(a,b) | ~s(b,a)"}));
+  CHECK(conclusions(rule, {"a != b", axiom}) == variants({"~s(a,b) | ~s(b,a)"}));
+  CHECK(conclusions(rule, {"f(X) != f(Y) | X = Y", "a != b"}).empty());
 }
 
 TEST_CASE("unit-resulting resolution leaves one literal") {
