@@ -27,7 +27,7 @@ DEPENDENT_OPTIONS = {
     "horizon": {"prejudge"},
 }
 MODEL_FINDER_TURNS = ((100, 200), (5_000, 3_000), (100_000, 20_000))  # after so many kiloticks, so many
-SLICE_LIMITS = (200, 500, 1_000, 2_000, 4_000, 8_000, 13_000, 25_000, 50_000, 100_000)
+SLICE_LIMITS = (200, 500, 1_000, 2_000, 4_000, 8_000, 13_000, 20_000, 32_000, 65_000)
 MARGIN = 1.25
 WORTH_OF_REPEAT = 0.15
 SCHEDULE_FILE = ROOT / "engine/prover/portfolio/tuned_slices.hpp"
@@ -285,7 +285,7 @@ def main() -> None:
     command.add_argument("--unsolved", type=float, default=0.5, help="the chance to try a problem that none solves")
     command.set_defaults(action=search)
     command = commands.add_parser("schedule", help=write_schedules.__doc__)
-    command.add_argument("--total", type=int, default=400_000, help="kiloticks in one round of a schedule")
+    command.add_argument("--total", type=int, default=480_000, help="kiloticks in one round of a schedule")
     command.add_argument("--refinements", type=int, default=1)
     command.set_defaults(action=write_schedules)
     args = parser.parse_args()

@@ -27,9 +27,11 @@ struct Slice {
 // In place of a strategy: a turn for the finite model finder, which goes on where it stopped.
 inline constexpr std::string_view model_finder_slice = "models";
 
-// Complete and fair. It finds the further answers, and ends every round of a schedule.
-inline constexpr std::string_view complete_strategy =
-    "resolve_variables=off simplifiers=units screen=all";
+// Begins every schedule. It invents no symbols, so an exercise gets a proof as in the textbook.
+inline constexpr Slice opening_slice{150, "unfold=off screen=all"};
+
+// Ends every schedule. It is complete and fair, and also finds the further answers of a question.
+inline constexpr Slice closing_slice{20'000, "resolve_variables=off simplifiers=units screen=all"};
 
 std::span<const Slice> schedule_for(ProblemClass problem_class);
 

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds cancellation_poll{5};
 // Each round of the schedule gives its slices so many times the ticks of the round before.
 constexpr std::uint64_t round_growth = 3;
 constexpr std::uint32_t max_growing_rounds = 12;
-constexpr std::uint32_t closing_kiloticks = 20'000;
+
 
 // Hands the slices of a schedule to its workers, round after round, until one of them decides the
 // problem. The problem does not change while any worker runs.
@@ -30,8 +30,9 @@ class Portfolio {
       : problem_(problem), options_(options), relevance_(problem), finder_(problem) {
     const std::span<const Slice> tuned =
         schedule_for(classify(problem, relevance_.statement_count()));
-    slices_.assign(tuned.begin(), tuned.end());
-    slices_.push_back({closing_kiloticks, complete_strategy});
+    slices_.push_back(opening_slice);
+slices_.insert(slices_.end(), tuned.begin(), tuned.end());
+    slices_.push_back(closing_slice);
     spent_.resize(slices_.size());
     solution_.has_oversized_atom =
         std::ranges::any_of(problem.clauses, [&](const InputClause& clause) {
@@ -42,7 +43,9 @@ class Portfolio {
   }
 
   Solution run() {
-    if (options_.jobs > 1) {
+    // The opening slice runs alone, so that an easy problem gets the same proof with any jobs.
+    work_on_next(options_.limits.cancelled);
+    if (options_.jobs > 1 && !stop_) {
       work_in_threads();
     } else {
       work(options_.limits.cancelled);
@@ -77,7 +80,12 @@ class Portfolio {
   }
 
   void work(const std::atomic<bool>* cancelled) {
-    while (std::optional<Task> task = next_task()) {
+    while (work_on_next(cancelled)) {}
+}
+
+bool work_on_next(const std::atomic<bool>* cancelled) {
+std::optional<Task> task = next_task();
+if (!task) return false;
       task->limits.cancelled = cancelled;
       try {
         if (slices_[task->slice].strategy == model_finder_slice) {
@@ -92,9 +100,9 @@ class Portfolio {
         const std::lock_guard lock(mutex_);
         failure_ = std::current_exception();
         stop_for(std::nullopt);
-      }
-    }
-  }
+}
+return true;
+}
 
   std::optional<Task> next_task() {
     const std::lock_guard lock(mutex_);
@@ -153,15 +161,15 @@ class Portfolio {
 
   void look_for_model(const Task& task) {
     Budget budget(task.limits);
-    const std::unique_lock turn(finder_mutex_, std::try_to_lock);
+    const std::lock_guard turn(finder_mutex_);
     std::optional<Model> model;
-    if (turn && !finder_failed_) {
+    if (!finder_failed_) {
       finder_failed_ = true;  // stays so if run() throws
       model = finder_.run(budget);
       finder_failed_ = finder_.hopeless();
     }
     const std::lock_guard lock(mutex_);
-    if ((turn && finder_failed_) || solution_.has_oversized_atom) spent_[task.slice] = true;
+    if (finder_failed_ || solution_.has_oversized_atom) spent_[task.slice] = true;
     if (model && !stop_) {
       solution_.model = std::move(model);
       decide(Verdict::satisfiable);
@@ -207,7 +215,7 @@ class Portfolio {
   void look_for_more_answers() {
     Limits limits = options_.limits;
     limits.ticks -= std::min(limits.ticks, solution_.effort.ticks);
-    auto saturation = std::make_unique<Saturation>(parse_strategy(complete_strategy).value(),
+    auto saturation = std::make_unique<Saturation>(parse_strategy(closing_slice.strategy).value(),
                                                    limits, options_.max_answers);
     const Saturation::Outcome outcome = run(*saturation);
     solution_.all_answers = outcome == Saturation::Outcome::saturated;
