@@ -26,7 +26,8 @@ DEPENDENT_OPTIONS = {
     "simplifiers": {"eager_units"},
     "horizon": {"prejudge"},
 }
-MODEL_FINDER_TURNS = ((100, 200), (5_000, 3_000), (100_000, 20_000))  # after so many kiloticks, so many
+# After so many kiloticks of saturation, the model finder gets so many.
+MODEL_FINDER_TURNS = ((100, 200), (5_000, 3_000), (60_000, 12_000), (250_000, 40_000))
 SLICE_LIMITS = (200, 500, 1_000, 2_000, 4_000, 8_000, 13_000, 20_000, 32_000, 65_000)
 MARGIN = 1.25
 WORTH_OF_REPEAT = 0.15

@@ -107,6 +107,7 @@ struct Asked {
     prover::SolveOptions options{
         limits_of(m), static_cast<unsigned>(needed(need_count(m, description.argument(5)))),
         max_answers};
+    options.readable = wants_model;  // both are for showing to a person
     options.limits.deadline = std::min(
         options.limits.deadline, wall_seconds() + needed(need_number(m, description.argument(3))));
     if (const std::size_t bytes = needed(need_count(m, description.argument(4))))

@@ -87,7 +87,8 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
                                     const ProveOptions& options) {
   SolveOptions solving{.limits = session.budget.limits(),
                        .jobs = options.jobs,
-                       .max_answers = options.max_answers.value_or(1)};
+                       .max_answers = options.max_answers.value_or(1),
+                       .readable = format != ProofFormat::tstp};
   if (options.on_progress) {
     solving.on_progress = [&](const Progress& progress) {
       options.on_progress(progress.generated);

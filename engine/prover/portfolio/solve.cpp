@@ -21,6 +21,7 @@ constexpr std::chrono::milliseconds cancellation_poll{5};
 constexpr std::uint64_t round_growth = 3;
 constexpr std::uint32_t max_growing_rounds = 12;
 
+constexpr std::uint32_t readable_kiloticks = 3000;
 
 // Hands the slices of a schedule to its workers, round after round, until one of them decides the
 // problem. The problem does not change while any worker runs.
@@ -31,7 +32,8 @@ class Portfolio {
     const std::span<const Slice> tuned =
         schedule_for(classify(problem, relevance_.statement_count()));
     slices_.push_back(opening_slice);
-slices_.insert(slices_.end(), tuned.begin(), tuned.end());
+    if (options.readable) slices_[0].kiloticks = readable_kiloticks;
+    slices_.insert(slices_.end(), tuned.begin(), tuned.end());
     slices_.push_back(closing_slice);
     spent_.resize(slices_.size());
     solution_.has_oversized_atom =
@@ -80,29 +82,30 @@ slices_.insert(slices_.end(), tuned.begin(), tuned.end());
   }
 
   void work(const std::atomic<bool>* cancelled) {
-    while (work_on_next(cancelled)) {}
-}
+    while (work_on_next(cancelled)) {
+    }
+  }
 
-bool work_on_next(const std::atomic<bool>* cancelled) {
-std::optional<Task> task = next_task();
-if (!task) return false;
-      task->limits.cancelled = cancelled;
-      try {
-        if (slices_[task->slice].strategy == model_finder_slice) {
-          look_for_model(*task);
-        } else {
-          saturate(*task);
-        }
-      } catch (const std::bad_alloc&) {
-        const std::lock_guard lock(mutex_);
-        end_task(*task, 0, Exhaustion::memory);
-      } catch (...) {
-        const std::lock_guard lock(mutex_);
-        failure_ = std::current_exception();
-        stop_for(std::nullopt);
-}
-return true;
-}
+  bool work_on_next(const std::atomic<bool>* cancelled) {
+    std::optional<Task> task = next_task();
+    if (!task) return false;
+    task->limits.cancelled = cancelled;
+    try {
+      if (slices_[task->slice].strategy == model_finder_slice) {
+        look_for_model(*task);
+      } else {
+        saturate(*task);
+      }
+    } catch (const std::bad_alloc&) {
+      const std::lock_guard lock(mutex_);
+      end_task(*task, 0, Exhaustion::memory);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+      stop_for(std::nullopt);
+    }
+    return true;
+  }
 
   std::optional<Task> next_task() {
     const std::lock_guard lock(mutex_);

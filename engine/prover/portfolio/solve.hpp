@@ -30,6 +30,8 @@ struct SolveOptions {
   unsigned jobs = 1;
   // Clauses of only answer literals to look for. None of those found subsumes a later one.
   std::size_t max_answers = 1;
+  // Tries longer for a proof without invented symbols, which people find easier to read.
+  bool readable = false;
   // Called a few times a second, by one thread at a time.
   std::function<void(const Progress&)> on_progress;
 };
