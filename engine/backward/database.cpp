@@ -168,7 +168,7 @@ std::optional<ClauseId> Database::add(Predicate& predicate, Cell head, Cell body
     boost::container::small_vector<Cell, 16> parts(arguments.begin(), arguments.end());
     parts.push_back(body = *checked);
     term = maps_->clause.assign(machine_, std::span(parts.data(), parts.size()));
-    if (maps_->clause.was_cyclic()) return representation_error(machine_, "acyclic_term");
+    if (maps_->clause.was_cyclic()) return representation_error(machine_, "cyclic_term");
   }
   if (!predicate.clauses) predicate.clauses = std::make_unique<ClauseTable>(arguments.size());
   const Generation now = ++machine_.runtime().generation;
