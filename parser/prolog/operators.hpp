@@ -29,6 +29,9 @@ constexpr Fixity fixity_of(OperatorType type) {
 struct Operator {
   std::uint16_t priority = 0;
   OperatorType type = OperatorType::xfx;
+  // For the prefix operators that SWI-Prolog lacks, so that its programs read and print as they
+  // did: it is never written, and `forward-1` stays a pair.
+  bool shy = false;
 
   explicit operator bool() const { return priority != 0; }
   // The highest priority that each operand may have.

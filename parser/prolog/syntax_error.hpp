@@ -27,6 +27,8 @@
   X(illegal_character_code, "there is no character with this code")                              \
   X(illegal_character, "this character cannot stand here")                                       \
   X(illegal_encoding, "this byte is not UTF-8; save the file as UTF-8, or declare its encoding") \
+  X(illegal_punctuation, "Prolog's commas, brackets, quotes and full stops are the ASCII ones")  \
+  X(float_overflow, "this number is too large for a float")                                      \
   X(illegal_number, "not a valid number")                                                        \
   X(too_many_arguments, "too many arguments")
 // clang-format on

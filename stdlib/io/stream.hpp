@@ -1,12 +1,14 @@
 // A buffered stream, for input or for output.
 //
-// The buffer of a text stream always holds UTF-8: other encodings are converted on the way from
-// and to the device. So the reader parses in place, and the writer appends in place. Lines and
-// columns are counted only when somebody asks, or when text leaves the buffer.
+// The buffer always holds UTF-8: other encodings, and the octets of a binary stream, are converted
+// on the way from and to the device. So the reader parses in place, and the writer appends in
+// place. Lines and columns are counted only when somebody asks, or when text leaves the buffer.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,6 +24,8 @@ enum class Buffering : std::uint8_t { full, line, none };
 enum class StreamId : std::int64_t {};
 
 inline constexpr int end_of_input = -1;
+// The most text that is gathered in memory.
+inline constexpr std::size_t max_text_bytes = std::size_t{1} << 30;
 
 struct Position {
   std::int64_t characters = 0;
@@ -51,6 +55,10 @@ class Stream {
   int error = 0;
   // Flushed before this one uses its device, which keeps the console in order.
   Stream* tied = nullptr;
+  // Shows the prompt.
+  std::function<void()> before_read;
+  // A read that a signal breaks off is tried again, unless this is set.
+  const std::atomic<bool>* interrupt = nullptr;
 
   [[nodiscard]] bool is_input() const { return mode == Mode::read; }
   [[nodiscard]] Device* device() const { return device_.get(); }
@@ -118,7 +126,9 @@ class Stream {
   int decode_wide(bool consume);
   void flush_if_due();
   void discard_consumed();
-  [[nodiscard]] bool converts() const { return !binary && encoding_ != Encoding::utf8; }
+  std::size_t read_into(std::string& bytes, std::size_t most);
+  [[nodiscard]] std::string encoded(std::string_view text) const;
+  [[nodiscard]] bool converts() const { return encoding_ != Encoding::utf8; }
 
   std::unique_ptr<Device> device_;
   std::string buffer_;

@@ -56,6 +56,9 @@ class Streams : public Service {
 inline Streams& streams(Machine& m) { return m.service<Streams>(); }
 
 Cell stream_term(Heap& heap, const Stream& stream);
+bool is_stream_term(Cell term);
+// The open stream that a stream term or an alias stands for, or null.
+Stream* find_stream(Machine& m, Cell term);
 
 enum class Content : std::uint8_t { text, bytes, any };
 
@@ -74,6 +77,13 @@ Raised file_error(Machine& m, int cause, std::string_view action, std::string_vi
 
 // Raises and clears the stream's error.
 Raised stream_error(Machine& m, Stream& stream);
+
+// For a built-in that has read end_of_input: raises any error, and otherwise notes that the stream
+// is past its end, unless it only peeked.
+bool accept_end(Machine& m, Stream& stream, bool peeked = false);
+
+// Runs `goal` once, and appends to `text` what it writes to the current output.
+Outcome capture_output(Machine& m, Module& module, Cell goal, std::string& text);
 
 // Ends a built-in that appended to the stream's buffer.
 inline Outcome finish(Machine& m, Stream& stream) {

@@ -24,10 +24,12 @@ class TermIo : public Service {
 
   // Whose syntax read/1, op/3 and the flags use: the module being loaded, otherwise user.
   Module* source_module;
+  const prolog::OperatorTable* user_operators;  // what write/1 uses
   prolog::Reader reader;
   prolog::Writer writer;
   bool converts_characters = false;  // the flag char_conversion
   std::map<char32_t, char32_t> conversions;
+  std::string converted_clause;  // the latest; the names of its variables point into it
 
  private:
   Heap& heap_;
@@ -40,10 +42,14 @@ inline TermIo& term_io(Machine& m) { return m.service<TermIo>(); }
 // term_io(m).reader.variables() holds its variables. A syntax error skips the clause and raises
 // error(syntax_error(Name), position(File, Line, Column, Excerpt, Caret)).
 std::optional<Cell> read_term(Machine& m, Stream& stream, const prolog::Syntax& syntax,
-                              Position* start = nullptr);
+                              Position* start = nullptr, std::int64_t* start_byte = nullptr);
 
 // Reads the one term of `text`, with or without a full stop, in the source module's syntax.
 std::optional<Cell> parse_term(Machine& m, std::string_view text);
+// What becomes of text after the full stop.
+enum class Rest : std::uint8_t { refused, ignored };
+std::optional<Cell> parse_term(Machine& m, std::string_view text, const prolog::Syntax& syntax,
+                               Rest rest = Rest::refused);
 
 // [Name = Variable, ...] for the latest term that was read.
 enum class Which : std::uint8_t { all, singletons };
@@ -51,6 +57,9 @@ Cell variable_names(Machine& m, Which which = Which::all);
 
 // What to tell the user, if `ball` is a syntax error.
 std::optional<Diagnostic> diagnose_syntax_error(const Heap& heap, Cell ball);
+
+// Makes `options` consult portray/1, if the program defines it.
+void use_portray(Machine& m, prolog::WriteOptions& options, std::string& out);
 
 // With the operators of user. By default, as writeq/1.
 std::string term_to_text(Machine& m, Cell term,
