@@ -122,6 +122,11 @@ const Instruction* slow::link(Machine& m, const Instruction& i) noexcept {
         m.database().resolve(predicate.module, predicate.functor);
     if (!definition) return raised;
     if (*definition == nullptr) return call_unknown(m, predicate);
+    if (!(*definition)->code && !(*definition)->worker) {
+      for (const Functor taker : compiler::unloaded_lambda_takers(m, **definition)) {
+        if (!m.database().resolve((*definition)->module, taker)) return raised;
+      }
+    }
     if (predicate.entry == &i) link_to(m, predicate, **definition);
     return jump_to(m, predicate.entry);
   });

@@ -123,9 +123,11 @@ Step load_term(Machine& m, const Instruction& i) noexcept {
 
 Step unify(Machine& m, const Instruction& i) noexcept {
   return step(m, [&]() -> Outcome {
-    std::optional<Heap::Trial> trail_everything;
-    if (i.shallow) trail_everything.emplace(m);
-    return m.unify(slot_at(m, i.a), slot_at(m, i.b));
+    Cell* const boundary = m.regs.boundary;
+    if (i.shallow) m.regs.boundary = m.regs.top;
+    const bool unified = m.unify(slot_at(m, i.a), slot_at(m, i.b));
+    m.regs.boundary = boundary;
+    return unified;
   });
 }
 

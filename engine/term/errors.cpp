@@ -79,6 +79,7 @@ std::optional<bool> need_boolean(Heap& heap, Cell term) {
 std::optional<std::int64_t> need_integer(Heap& heap, Cell term) {
   using Limits = std::numeric_limits<std::int64_t>;
   term = deref(term);
+  if (term.is_small()) return term.small_value();
   if (!term.is_integer()) return expected(heap, "integer", term);
   return to_int64(term).value_or(sign_of(term) < 0 ? Limits::min() : Limits::max());
 }

@@ -12,11 +12,12 @@ Outcome has_type(Machine&, Args args) {
   return (args[0].*Test)();
 }
 
-std::optional<std::size_t> need_arity(Machine& m, Cell term) {
-  const auto arity = need_count(m, term);
-  if (arity && *arity > max_arity)
-    return resource_error(m, "memory", "a term cannot have so many arguments");
-  return arity;
+inline std::optional<std::size_t> need_arity(Machine& m, Cell term) {
+  if (term.is_small() && term.small_value() >= 0 && term.small_value() <= max_arity) {
+    return term.small_value();
+  }
+  if (!need_count(m, term)) return raised;
+  return resource_error(m, "memory", "a term cannot have so many arguments");
 }
 
 Cell with_fresh_arguments(Machine& m, Atom name, std::size_t arity) {

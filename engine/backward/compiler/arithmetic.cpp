@@ -10,7 +10,8 @@
 namespace entail::compiler {
 namespace {
 
-constexpr std::size_t max_inline_depth = 7;  // an operand at each depth has its own float register
+constexpr std::size_t max_inline_depth = 24;
+constexpr std::size_t float_registers = std::tuple_size_v<decltype(ControlRegisters::floats)>;
 
 struct Operation {
   Functor functor;
@@ -49,6 +50,7 @@ struct Fit {
   bool integers = false;
   bool floats = false;
   bool always_float = false;
+  std::size_t registers = 1;  // for floats
 };
 
 // Whether two operands can be taken as floats: one of them must really be a float.
@@ -63,11 +65,13 @@ Fit fit_of(Cell expression, std::size_t depth = 0) {
   if (operation == nullptr || depth == max_inline_depth) return {};
   const bool root = operation->on_floats == FloatOperation::square_root;
   Fit fit{operation->on_integers.has_value(), operation->on_floats.has_value(), root};
+  std::size_t held = 0;
   for (const Cell argument : expression.arguments()) {
     const Fit part = fit_of(deref(argument), depth + 1);
     fit = {fit.integers && part.integers, fit.floats && part.floats,
-           fit.always_float || part.always_float};
+           fit.always_float || part.always_float, std::max(fit.registers, held++ + part.registers)};
   }
+  fit.floats &= fit.registers < float_registers;  // one is left for the other side of a comparison
   fit.floats &= root || can_be_floats(expression.argument(0), deref(expression.arguments().back()));
   return fit;
 }
@@ -236,7 +240,7 @@ void Generator::arithmetic(const Goal& goal, std::span<const Cell> expressions, 
   };
 
   const Fit left_fit = fit_of(left);
-  const Fit right_fit = fit_of(right, 1);
+  const Fit right_fit = fit_of(right);
   attempt(left_fit.integers && right_fit.integers, on_integers, [&] {
     attempt(left_fit.floats && right_fit.floats && can_be_floats(left, right), on_floats,
             in_general);

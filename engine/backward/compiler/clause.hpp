@@ -131,6 +131,15 @@ struct Clause {
   std::vector<Slot> preferred;  // the argument register that each is first passed in, or -1
 };
 
+// Whether calling it means the same as compiling it in place. A variable among the goals might be
+// bound to a cut, or to something that is not callable, by the time of the call.
+bool is_plain_body(Cell term);
+
+// Replaces lambda expressions in `parts` by closures. A predicate that takes one and is not loaded
+// yet is added to `unknown`.
+void compile_lambdas(Machine& m, Module& module, std::span<const Cell> parts, Origin origin,
+                     std::vector<Functor>& unknown);
+
 // `parts` are the head's arguments and the body, fresh from FlatTerm::load; they are overwritten.
 // Empty if the clause is too large to compile.
 std::optional<Clause> lower(Machine& m, Module& module, std::span<const Cell> parts, Origin origin);

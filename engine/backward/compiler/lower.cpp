@@ -260,20 +260,6 @@ class Lowering {
     add_internal(body, "$findall_finish", arguments.last(1));
   }
 
-  // Whether calling it means the same as compiling it in place. A variable among the goals might
-  // be bound to a cut, or to something that is not callable, by the time of the call.
-  static bool is_plain_body(Cell term) {
-    boost::container::small_vector<Cell, 16> pending{term};
-    for (std::size_t seen = 0; !pending.empty() && seen < max_goals; ++seen) {
-      const Cell goal = deref(pending.back());
-      pending.pop_back();
-      if (!goal.is_callable()) return seen == 0 && is_numbered(goal);
-      if (goal.is(atom::colon, 2)) pending.push_back(goal.argument(1));
-      if (is_control(goal)) pending.insert(pending.end(), {goal.argument(0), goal.argument(1)});
-    }
-    return pending.empty();
-  }
-
   bool lower_meta_call(Cell term, Context context, Body& body) {
     if (term.is(atom::not_unifiable, 2)) {
       Body unification;
@@ -310,6 +296,18 @@ class Lowering {
 };
 
 }  // namespace
+
+bool is_plain_body(Cell term) {
+  boost::container::small_vector<Cell, 16> pending{term};
+  for (std::size_t seen = 0; !pending.empty() && seen < max_goals; ++seen) {
+    const Cell goal = deref(pending.back());
+    pending.pop_back();
+    if (!goal.is_callable()) return seen == 0 && is_numbered(goal);
+    if (goal.is(atom::colon, 2)) pending.push_back(goal.argument(1));
+    if (is_control(goal)) pending.insert(pending.end(), {goal.argument(0), goal.argument(1)});
+  }
+  return pending.empty();
+}
 
 TermFacts facts_of(Cell term) {
   TermFacts facts;

@@ -17,11 +17,21 @@ constexpr std::size_t max_compiled_facts = 64;
 constexpr std::size_t max_compiled_rules = 512;
 constexpr std::size_t max_tree_depth = 4;
 
-std::optional<Clause> lower_row(Machine& m, const Predicate& predicate, Position position,
+bool mentions_lambda(const ClauseTable::Detail* detail) {
+  return detail != nullptr && detail->is_rule &&
+         std::ranges::count(detail->term.view().cells, Cell::header({atom::shift_right, 2})) != 0;
+}
+
+// Lambdas in dynamic clauses stay as they are, since their predicates could never be freed.
+std::optional<Clause> lower_row(Machine& m, const Predicate& predicate, Position at,
                                 Selection selection) {
-  const ClauseTable& table = *predicate.clauses;
-  std::optional<Clause> clause =
-      lower(m, predicate.module, table.load(m, position), table.origin(position));
+  ClauseTable& table = *predicate.clauses;
+  const std::span<const Cell> parts = table.load(m, at);
+  if (!predicate.dynamic && mentions_lambda(table.detail(at))) {
+    std::vector<Functor> unknown;
+    compile_lambdas(m, predicate.module, parts, table.origin(at), unknown);
+  }
+  std::optional<Clause> clause = lower(m, predicate.module, parts, table.origin(at));
   if (clause) analyse(*clause, selection);
   return clause;
 }
@@ -410,6 +420,18 @@ struct HeapReset {
 };
 
 }  // namespace
+
+std::vector<Functor> unloaded_lambda_takers(Machine& m, const Predicate& predicate) {
+  std::vector<Functor> unknown;
+  if (predicate.dynamic || !Database::has_rules(predicate)) return unknown;
+  const HeapReset reset{m};
+  ClauseTable& table = *predicate.clauses;
+  for (Position at = table.first(); at != no_position; at = table.after(at)) {
+    if (mentions_lambda(table.detail(at)))
+      compile_lambdas(m, predicate.module, table.load(m, at), table.origin(at), unknown);
+  }
+  return unknown;
+}
 
 bool compile_predicate(Machine& m, const Predicate& predicate, Assembler& out, Label own_start) {
   if (predicate.clauses == nullptr || predicate.clauses->size() == 0) return false;

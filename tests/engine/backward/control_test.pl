@@ -119,3 +119,18 @@ test(many_arguments) :-
 
 counting_body(0, Last, Last, true) :- !.
 counting_body(N, Value, Last, (Next is Value + 1, Body)) :- M is N - 1, counting_body(M, Next, Last, Body).
+
+:- begin_tests(lambdas).
+
+test(bound_variables_are_shared, Ys == [3, 6]) :- scaled(3, [1, 2], Ys).
+test(unbound_variables_are_copied) :- copied([1, 2], V), var(V).
+test(free_variables_are_shared, V == 1) :- same_value([1, 1], V), \+ same_value([1, 2], _).
+test(a_cut_stays_inside, Ys == [[a], [a]]) :- findall(Y, first_of_each([[a, b]], Y), Ys).
+test(the_clause_keeps_its_text) :- scaled(1, [], _), clause(scaled(_, _, _), maplist(_>>_, _, _)).
+
+:- end_tests(lambdas).
+
+scaled(K, Xs, Ys) :- maplist([X, Y]>>(Y is K * X), Xs, Ys).
+copied(Xs, V) :- maplist([X]>>(X = V), Xs).
+same_value(Xs, V) :- maplist({V}/[X]>>(X = V), Xs).
+first_of_each(Lists, Firsts) :- member(_, [1, 2]), maplist([L, X]>>(member(X, L), !), Lists, Firsts).
