@@ -7,11 +7,13 @@
 #include <new>
 #include <span>
 
+#include "entail/answers.hpp"
 #include "entail/spelling.hpp"
 #include "entail/version.hpp"
 #include "repl/command_line.hpp"
 #include "repl/commands/commands.hpp"
 #include "repl/console.hpp"
+#include "repl/script.hpp"
 #include "repl/signals.hpp"
 #include "repl/usage.hpp"
 
@@ -21,11 +23,8 @@ namespace {
 // In the order of --help. The first runs when no other is named.
 std::vector<Command> all_commands() {
   return {
-      toplevel_command(),
-      prove_command(),
-      clausify_command(),
-      check_command(),
-      derive_command(),
+      toplevel_command(), query_command(), prove_command(),
+      clausify_command(), check_command(), derive_command(),
   };
 }
 
@@ -65,6 +64,10 @@ ExitStatus run_reporting_errors(std::span<const std::string> words) {
   const Command& command = named == commands.end() ? commands.front() : *named;
   try {
     return run(command, commands, words);
+  } catch (const GaveUp& stop) {
+    print_message(fmt::format("entail: {}\n", stop.what()));
+    return stop.reason() == GaveUp::Reason::cancelled ? ExitStatus::interrupted
+                                                      : ExitStatus::failure;
   } catch (const UsageError& error) {
     report(error.diagnostic());
     print_message(fmt::format("Try '{} --help'.\n", full_name(command)));
@@ -83,6 +86,7 @@ ExitStatus run_reporting_errors(std::span<const std::string> words) {
 
 int main(int count, char** words) {
   entail::repl::handle_failed_writes();
-  const std::vector<std::string> arguments(words + 1, words + count);
+  std::vector<std::string> arguments(words + 1, words + count);
+  entail::repl::set_script_arguments_apart(arguments);
   return static_cast<int>(entail::repl::run_reporting_errors(arguments));
 }

@@ -6,6 +6,7 @@
 namespace entail::repl {
 
 Command toplevel_command();
+Command query_command();
 Command prove_command();
 Command clausify_command();
 Command check_command();

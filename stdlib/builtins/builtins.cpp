@@ -26,6 +26,8 @@
   X(production) \
   X(proof_terms) \
   X(search) \
+  X(profiler) \
+  X(toplevel) \
   /* end */
 // clang-format on
 

@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "entail/spelling.hpp"
+#include "stdlib/facade/query_state.hpp"
+#include "stdlib/toplevel/answer_text.hpp"
+
+namespace entail {
+namespace {
+
+Cell asked_by(Machine& m, Cell goal, Reasoning method) {
+  constexpr std::array names{"prolog", "backward", "forward", "refutation"};
+  if (method == Reasoning::prolog) return goal;
+  const Cell by = m.make_compound("by", {m.make_atom(names[static_cast<std::size_t>(method)])});
+  return m.make_compound("ask", {goal, m.make_list({by})});
+}
+
+// A program may have an ask/2 or a why/1 of its own.
+Cell in_system(Machine& m, Cell goal) { return m.make_compound(atom::colon, {atom::system, goal}); }
+Cell in_user(Machine& m, Cell goal) { return m.make_compound(atom::colon, {atom::user, goal}); }
+
+}  // namespace
+
+const Term& Answer::operator[](std::string_view name) const {
+  const auto found = std::ranges::find(bindings, name, &Binding::name);
+  if (found != bindings.end()) return found->value;
+  std::vector<std::string_view> names;
+  for (const Binding& binding : bindings) names.push_back(binding.name);
+  throw Error(fmt::format("the answer has no variable {}{}", name, did_you_mean(name, names)));
+}
+
+Answers::State::State(std::shared_ptr<EngineCore> core, QueryOptions options,
+                      const std::function<Cell(TermBridge&)>& make_goal)
+    : core_(std::move(core)),
+      options_(std::move(options)),
+      depth_(core_->open_queries.size()),
+      scope_(std::in_place, core_->machine()) {
+  Machine& m = core_->machine();
+  TermBridge bridge(m);
+  goal_ = make_goal(bridge);
+  variables_ = bridge.variables();
+  const bool is_plain = options_.by == Reasoning::prolog;
+  query_.emplace(m, core_->user(),
+                 is_plain ? goal_ : in_system(m, asked_by(m, in_user(m, goal_), options_.by)));
+  core_->open_queries.push_back(this);
+}
+
+Answers::State::~State() {
+  if (scope_) core_->close_queries_from(depth_);
+}
+
+void Answers::State::close() {
+  query_.reset();
+  scope_.reset();
+  core_->open_queries.pop_back();
+  core_->flush_console();  // cleanup handlers may have written
+  if (stage_ != Stage::exhausted) stage_ = Stage::closed;
+}
+
+void Answers::State::come_to_top() {
+  if (stage_ == Stage::closed) throw Error("this query was closed by an older one");
+  if (depth_ < core_->busy_depth()) throw Error("this query waits for the code that is running");
+  core_->close_queries_from(depth_ + 1);
+}
+
+std::vector<std::string> Answers::State::variables() const {
+  std::vector<std::string> names;
+  for (const NamedCell& variable : variables_) {
+    if (is_shown(variable)) names.push_back(variable.name);
+  }
+  return names;
+}
+
+bool Answers::State::next() {
+  if (stage_ == Stage::exhausted) return false;
+  come_to_top();
+  stage_ = Stage::exhausted;
+  try {
+    if (core_->run(options_, [this] { return query_->next(); })) stage_ = Stage::solved;
+  } catch (...) {
+    close();
+    throw;
+  }
+  if (stage_ == Stage::exhausted) close();
+  return stage_ == Stage::solved;
+}
+
+// Looking at a solution leaves inner queries open: it is done on top of them.
+Machine& Answers::State::at_solution() {
+  if (stage_ != Stage::solved) throw Error("this query has no current answer");
+  return core_->machine();
+}
+
+Answer Answers::State::answer() {
+  Machine& m = at_solution();
+  const Scope scope(m);
+  std::optional<Residue> residue;
+  core_->run(options_, [&]() -> Outcome {
+    residue = residue_of(m, variables_);
+    return residue ? Outcome(true) : raised;
+  });
+  TermBridge bridge(m);
+  for (const NamedCell& variable : residue->variables) bridge.name(variable);
+  Answer answer;
+  for (const NamedCell& variable : residue->variables) {
+    if (is_shown(variable))
+      answer.bindings.push_back({variable.name, bridge.to_term(variable.cell)});
+  }
+  for (const Cell goal : residue->goals) answer.constraints.push_back(bridge.to_term(goal));
+  return answer;
+}
+
+std::string Answers::State::text() {
+  Machine& m = at_solution();
+  const Scope scope(m);
+  std::optional<AnswerText> text;
+  core_->run(options_, [&]() -> Outcome {
+    text = answer_text(m, variables_, {.separator = ", "});
+    return text ? Outcome(true) : raised;
+  });
+  return std::move(text->text);
+}
+
+Term Answers::State::ask_about_solution(const std::function<Cell(Machine&, Cell)>& make_goal) {
+  Machine& m = at_solution();
+  const Scope scope(m);
+  const Cell result = m.new_variable();
+  const Cell goal = make_goal(m, result);
+  if (!core_->run(options_, [&] { return m.solve_once(m.database().system(), goal); })) {
+    throw Error("no derivation of this answer was found");
+  }
+  return TermBridge(m).to_term(result);
+}
+
+std::string Answers::State::explanation() {
+  const auto make_goal = [this](Machine& m, Cell text) {
+    return m.make_compound("with_output_to", {m.make_compound(atom::string, {text}),
+                                              m.make_compound("why", {in_user(m, goal_)})});
+  };
+  return ask_about_solution(make_goal).text();
+}
+
+Term Answers::State::proof() {
+  return ask_about_solution([this](Machine& m, Cell proof) {
+    return m.make_compound("why", {in_user(m, goal_), proof});
+  });
+}
+
+Answers::Answers(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Answers::Answers(Answers&&) noexcept = default;
+Answers& Answers::operator=(Answers&&) noexcept = default;
+Answers::~Answers() = default;
+
+std::vector<std::string> Answers::variables() const { return state_->variables(); }
+bool Answers::next() { return state_->next(); }
+Answer Answers::answer() { return state_->answer(); }
+std::string Answers::text() { return state_->text(); }
+std::string Answers::explanation() { return state_->explanation(); }
+Term Answers::proof() { return state_->proof(); }
+
+Answers::Iterator& Answers::Iterator::operator++() {
+  answer_.reset();
+  if (answers_->next()) answer_ = answers_->answer();
+  return *this;
+}
+
+}  // namespace entail

@@ -1,0 +1,105 @@
+#include "stdlib/facade/host_streams.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "stdlib/io/streams.hpp"
+#include "stdlib/toplevel/console.hpp"
+
+namespace entail {
+namespace {
+
+class CallbackOutput : public io::Device {
+ public:
+  explicit CallbackOutput(std::function<void(std::string_view)> callback)
+      : callback_(std::move(callback)) {}
+
+  bool write(std::string_view bytes) override try {
+    callback_(bytes);
+    return true;
+  } catch (...) {
+    errno = EIO;
+    return false;
+  }
+
+ private:
+  std::function<void(std::string_view)> callback_;
+};
+
+// Lets out what the host has printed before writing, so that the two stay in order.
+class SharedOutput : public io::Device {
+ public:
+  bool write(std::string_view bytes) override {
+    std::fflush(stdout);
+    return file_->write(bytes);
+  }
+  [[nodiscard]] bool is_terminal() const override { return file_->is_terminal(); }
+  [[nodiscard]] std::optional<int> descriptor() const override { return file_->descriptor(); }
+
+ private:
+  std::unique_ptr<io::Device> file_ = io::file_device(STDOUT_FILENO);
+};
+
+class TerminalInput : public io::Device {
+ public:
+  TerminalInput(Terminal& terminal, io::Stream& output) : terminal_(terminal), output_(output) {}
+
+  std::optional<std::size_t> read(std::span<char> into) override try {
+    if (line_.empty() && !read_line()) {
+      errno = EINTR;
+      return std::nullopt;
+    }
+    const std::size_t size = line_.copy(into.data(), into.size());
+    line_.erase(0, size);
+    return size;
+  } catch (...) {
+    errno = EIO;
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_terminal() const override { return true; }
+  bool show_prompt(std::string_view prompt) override {
+    prompt_ = prompt;
+    return true;
+  }
+
+ private:
+  bool read_line() {
+    output_.flush();
+    const bool at_margin = output_.position().column == 0;
+    std::optional<std::string> line = terminal_.read_line(at_margin ? prompt_ : std::nullopt);
+    output_.position().column = 0;
+    line_ = line.value_or("");
+    return line.has_value();
+  }
+
+  Terminal& terminal_;
+  io::Stream& output_;
+  std::optional<std::string> prompt_;
+  std::string line_;  // what has been typed and not yet taken
+};
+
+}  // namespace
+
+void connect_streams(Machine& machine, const EngineOptions& options) {
+  io::Streams& streams = io::streams(machine);
+  io::Stream& output = streams.standard(io::Role::user_output);
+  if (options.on_output) {
+    output.replace_device(std::make_unique<CallbackOutput>(options.on_output));
+  } else {
+    output.replace_device(std::make_unique<SharedOutput>());
+  }
+  if (options.on_error_output) {
+    streams.standard(io::Role::user_error)
+        .replace_device(std::make_unique<CallbackOutput>(options.on_error_output));
+  }
+  if (options.terminal) {
+    streams.standard(io::Role::user_input)
+        .replace_device(std::make_unique<TerminalInput>(*options.terminal, output));
+    machine.service<Console>().terminal = options.terminal;
+  }
+}
+
+}  // namespace entail
