@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(entail VERSION 0.1.0 DESCRIPTION "A logic inference engine" LANGUAGES CXX)
 
-option(ENTAIL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ENTAIL_PROGRAM "Build the entail program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(ENTAIL_TESTS "Build the tests" ${ENTAIL_PROGRAM})
 option(ENTAIL_NATIVE "Translate hot predicates to x86-64 code" ON)
 option(ENTAIL_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 set(ENTAIL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -34,12 +35,18 @@ entail_embed_libraries(entail_stdlib stdlib/library)
 set_source_files_properties(stdlib/facade/version.cpp PROPERTIES
   COMPILE_DEFINITIONS ENTAIL_VERSION="${PROJECT_VERSION}")
 
-file(GLOB_RECURSE repl_sources CONFIGURE_DEPENDS repl/*.cpp)
-entail_check_includes(repl repl)
-add_executable(entail ${repl_sources})
-target_link_libraries(entail PRIVATE entail_stdlib entail_options CLI11::CLI11 Edit::edit)
-# Binding the C++ runtime at start-up would take longer than starting the engine.
-target_link_options(entail PRIVATE -static-libstdc++ -static-libgcc)
+entail_bundle_layers(entail_library)
+
+if(ENTAIL_PROGRAM)
+  file(GLOB_RECURSE repl_sources CONFIGURE_DEPENDS repl/*.cpp)
+  entail_check_includes(repl repl)
+  add_executable(entail ${repl_sources})
+  target_link_libraries(entail PRIVATE entail_stdlib entail_options CLI11::CLI11 Edit::edit)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/packaging.cmake)
+endif()
 
 if(ENTAIL_TESTS)
   enable_testing()

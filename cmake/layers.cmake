@@ -25,6 +25,8 @@ function(entail_layer name folder)
   target_link_libraries(entail_${name} PUBLIC
     entail_options Boost::headers fmt::fmt ${layer_LIBRARIES})
 
+  set_property(DIRECTORY APPEND PROPERTY ENTAIL_OBJECTS $<TARGET_OBJECTS:entail_${name}>)
+
   set(allowed ${folder})
   foreach(used IN LISTS layer_USES)
     target_link_libraries(entail_${name} PUBLIC entail_${used})
@@ -34,4 +36,18 @@ function(entail_layer name folder)
   list(REMOVE_DUPLICATES allowed)
   set_target_properties(entail_${name} PROPERTIES ENTAIL_FOLDERS "${allowed}")
   entail_check_includes(${folder} "${allowed}")
+endfunction()
+
+# Gathers every layer into libentail, which other projects know as entail::entail.
+function(entail_bundle_layers target)
+  get_property(objects DIRECTORY PROPERTY ENTAIL_OBJECTS)
+  add_library(${target} STATIC ${objects})
+  add_library(entail::entail ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME entail EXPORT_NAME entail LINKER_LANGUAGE CXX)
+  target_compile_features(${target} INTERFACE cxx_std_20)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE
+    fmt::fmt GMP::gmp CaDiCaL::cadical utf8proc::utf8proc Threads::Threads
+    ${ENTAIL_NATIVE_LIBRARIES})
 endfunction()

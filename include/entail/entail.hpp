@@ -2,5 +2,7 @@
 #pragma once
 
 #include "entail/answer_format.hpp"
+#include "entail/derive.hpp"
 #include "entail/engine.hpp"
+#include "entail/prove.hpp"
 #include "entail/version.hpp"

@@ -146,7 +146,8 @@ EngineCore::EngineCore(EngineOptions options) : machine_(machine_options(options
   const Scope scope(machine_);
   std::vector<Cell> arguments;
   for (const std::string& word : options.arguments) arguments.push_back(machine_.make_atom(word));
-  machine_.service<Flags>().set("argv", machine_.make_list(arguments));
+  if (machine_.service<Flags>().set("argv", machine_.make_list(arguments)).was_raised())
+    throw_ball();
 }
 
 bool EngineCore::run(QueryOptions& limits, const std::function<Outcome()>& prolog) {

@@ -1,0 +1,122 @@
+"""Goals, scripts, piped queries and `entail query`."""
+
+import json
+import signal
+import subprocess
+
+from tests.support.program import ENTAIL, ProgramTest
+
+
+class Goals(ProgramTest):
+    def test_goals_run_in_order_and_options_may_follow_files(self) -> None:
+        self.write("a.pl", "show :- current_prolog_flag(argv, Words), print(Words).")
+        run = self.entail("-g", "write(a)", "a.pl", "-g", "show", "-t", "halt", "--", "x", "-g")
+        self.assertEqual(run.stdout, "a[x,'-g']")
+
+    def test_exit_statuses(self) -> None:
+        for goal, status in ("true", 0), ("fail", 1), ("throw(a)", 2), ("p((", 2), ("halt(7)", 7):
+            self.entail("-g", goal, "-t", "halt", status=status)
+
+    def test_a_faulty_clause_turns_success_into_failure(self) -> None:
+        self.write("a.pl", "p(1 2).\np(3).\n")
+        run = self.entail("-g", "p(X), print(X)", "-t", "halt", "a.pl", status=1)
+        self.assertEqual(run.stdout, "3")
+        self.assertRegex(run.stderr, r"a.pl:1:5: error: .*\n    p\(1 2\)\.\n {8}\^")
+        self.entail("-g", "halt(5)", "a.pl", status=5)
+
+    def test_a_file_that_cannot_be_loaded_is_one_line(self) -> None:
+        (self.folder / "folder.pl").mkdir()
+        for name in "nowhere.pl", "folder.pl":
+            self.assertRegex(self.entail(name, status=2).stderr, rf"\Aentail: error: .*{name}.*\n\Z")
+
+    def test_a_dash_loads_standard_input(self) -> None:
+        self.assertEqual(self.entail("query", "p(X)", "-", stdin="p(1).").stdout, "X = 1\n")
+
+    def test_limits(self) -> None:
+        self.assertIn("time limit", self.entail("--time-limit=.05", "-g", "repeat, fail", status=1).stderr)
+        self.entail("--stack-limit=8m", "-g", "numlist(1, 1000000, L), print(L)", status=2)
+        self.assertIn("such as 512M", self.entail("--stack-limit=lots", status=2).stderr)
+
+    def test_the_sandbox(self) -> None:
+        self.entail("--sandbox", "-g", "open('new.txt', write, _)", status=2)
+        self.assertFalse((self.folder / "new.txt").exists())
+
+    def test_a_mistyped_command_gets_a_suggestion(self) -> None:
+        self.assertIn("did you mean 'query'?", self.entail("qeury", "true", status=2).stderr)
+
+    def test_a_script_gets_all_its_arguments(self) -> None:
+        (self.folder / "entail").symlink_to(ENTAIL)
+        body = ":- initialization(main, main).\nmain(Words) :- print(Words).\n"
+        for options in "", " --no-jit":
+            script = self.write("script", f"#!{self.folder}/entail{options}\n{body}")
+            script.chmod(0o755)
+            output = subprocess.check_output([script, "--help", "b.pl"], text=True)
+            self.assertEqual(output, "['--help','b.pl']")
+
+    def test_files_left_open_are_written_out(self) -> None:
+        self.entail("-g", "open('a.txt', write, S), write(S, kept), halt")
+        self.assertEqual((self.folder / "a.txt").read_text(), "kept")
+        full = self.entail("-g", "open('/dev/full', write, S), write(S, lost), halt", status=2)
+        self.assertIn("no space left", full.stderr)
+
+
+class Signals(ProgramTest):
+    def endless(self, *arguments: str) -> subprocess.Popen[bytes]:
+        process = subprocess.Popen([ENTAIL, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.kill)
+        process.stdout.readline()
+        return process
+
+    def test_a_closed_pipe_ends_the_run_quietly(self) -> None:
+        for arguments in ("query", "repeat"), ("-g", "repeat, catch(writeln(y), _, true), fail"):
+            with self.endless(*arguments) as process:
+                process.stdout.close()
+                self.assertEqual(process.stderr.read(), b"")
+                self.assertEqual(process.wait(30), -signal.SIGPIPE)
+
+    def test_ctrl_c_ends_a_batch_run(self) -> None:
+        with self.endless("-g", "nl, flush_output, repeat, fail") as process:
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(30), 130)
+
+
+class PipedQueries(ProgramTest):
+    def test_every_answer_is_printed_without_prompts(self) -> None:
+        run = self.entail(stdin="member(X,\n  [a, b]).\n;\nfail. X = @@ .\nwrite(hi), repeat.\nY = 1")
+        self.assertEqual(run.stdout, "X = a ;\nX = b.\nfalse.\nX = @@ .\nhi\ntrue.\nY = 1.\n")
+
+    def test_an_error_does_not_stop_the_rest(self) -> None:
+        self.assertEqual(self.entail(stdin="X is a.\np(.\nX = 1.\n", status=1).stdout, "X = 1.\n")
+
+    def test_a_query_can_read_the_lines_after_it(self) -> None:
+        self.assertEqual(self.entail(stdin="read(X).\nfoo.\n").stdout, "X = foo.\n")
+
+    def test_answers_can_be_read_back(self) -> None:
+        goal = "A = '$VAR'(1), B = - 1, C = (-), D = \"s\", E = [F|E], G = (a, b), freeze(F, true)"
+        answer = self.entail(stdin=goal + ".").stdout
+        self.assertEqual(self.entail(stdin=answer).stdout, answer)
+
+
+class Query(ProgramTest):
+    def test_formats(self) -> None:
+        goal = "member(X-Y, [a-1, 'b,c'-f(2)])"
+        self.assertEqual(self.entail("query", goal).stdout, "X = a, Y = 1\nX = 'b,c', Y = f(2)\n")
+        self.assertEqual(self.entail("query", goal, "--format=csv").stdout, 'X,Y\na,1\n"b,c",f(2)\n')
+        lines = self.entail("query", goal, "--format", "json").stdout.splitlines()
+        self.assertEqual(json.loads(lines[1]), {"X": "b,c", "Y": {"functor": "f", "args": [2]}})
+
+    def test_limit(self) -> None:
+        run = self.entail("query", "--limit", "2", "between(1, inf, X)")
+        self.assertEqual(run.stdout, "X = 1\nX = 2\n")
+
+    def test_no_answer_is_status_1(self) -> None:
+        self.assertEqual(self.entail("query", "fail", status=1).stdout, "false\n")
+        self.assertEqual(self.entail("query", "fail", "--format=json", status=1).stdout, "")
+
+    def test_answers_before_an_error_are_kept(self) -> None:
+        run = self.entail("query", "member(N, [1, 0]), X is 1 / N", status=2)
+        self.assertEqual(run.stdout, "N = 1, X = 1\n")
+
+    def test_wrong_usage(self) -> None:
+        self.assertIn("GOAL is missing", self.entail("query", status=2).stderr)
+        self.assertIn("did you mean 'json'?", self.entail("query", "p", "--format=jsno", status=2).stderr)

@@ -1,0 +1,89 @@
+"""Line editing, completion and history at the prompt."""
+
+from tests.support.terminal import (
+    BACKSPACE, CTRL_A, CTRL_C, CTRL_D, CTRL_E, CTRL_R, LEFT, TAB, UP, Terminal, TerminalTest,
+)
+
+
+def complete(terminal: Terminal, start: str, shown: str) -> None:
+    terminal.type(start + TAB)
+    terminal.expect(shown)
+
+
+class Editing(TerminalTest):
+    def test_the_cursor_moves_and_text_is_inserted(self) -> None:
+        keys = f"is 1 + 39{BACKSPACE}{LEFT}2{CTRL_A}X {CTRL_E}."
+        self.assertEqual(self.start().ask(keys), "X = 24.")
+
+    def test_chinese_is_edited_by_characters_in_the_c_locale(self) -> None:
+        keys = f"X = 父亲们{BACKSPACE}, atom_length(X, N)."
+        self.assertEqual(self.start().ask(keys), "X = 父亲,\nN = 2.")
+
+    def test_ctrl_c_drops_a_half_typed_query(self) -> None:
+        terminal = self.start()
+        terminal.enter("X = (1,")
+        terminal.expect(r"\|    ")
+        terminal.type("half")
+        terminal.expect("half")
+        terminal.type(CTRL_C)
+        terminal.until_prompt()
+        self.assertEqual(terminal.ask("X = 2."), "X = 2.")
+
+    def test_ctrl_d_leaves_with_success_even_after_an_error(self) -> None:
+        terminal = self.start()
+        terminal.ask("atom_length(_, _).")
+        terminal.type(CTRL_D)
+        self.assertEqual(terminal.process.wait(30), 0)
+
+    def test_colour_is_shown_unless_refused(self) -> None:
+        self.assertEqual(self.start().ask("fail."), "false.")
+        del self.environment["NO_COLOR"]
+        self.assertEqual(self.start().ask("fail."), "\x1b[1;31mfalse.\x1b[0m")
+
+
+class Completion(TerminalTest):
+    def test_predicates_and_atoms_of_the_program(self) -> None:
+        self.write("family.pl", "grandmother(wilhelmina).\n")
+        terminal = self.start("family.pl")
+        complete(terminal, "grandm", "grandmother")
+        complete(terminal, "(wilh", "wilhelmina")
+        self.assertEqual(terminal.ask(")."), "true.")
+
+    def test_library_predicates_that_are_not_loaded_yet(self) -> None:
+        complete(self.start(), "list_to_ass", "list_to_assoc")
+
+    def test_several_choices_are_listed(self) -> None:
+        complete(self.start(), "atom_c", r"atom_chars +atom_codes +atom_concat")
+
+    def test_file_names(self) -> None:
+        self.write("data/家族.pl", "loaded.\n")
+        terminal = self.start()
+        complete(terminal, "consult('da", "data/")
+        complete(terminal, "", "家族.pl'")
+        self.assertEqual(terminal.ask("), loaded."), "true.")
+
+    def test_a_pasted_tab_is_white_space(self) -> None:
+        self.assertEqual(self.start().ask("X = atom_len\t, Y = 1."), "X = atom_len,\nY = 1.")
+
+
+class History(TerminalTest):
+    def test_a_query_of_several_lines_is_one_entry_in_the_next_session(self) -> None:
+        first = self.start()
+        first.enter("X = 父, % why")
+        first.expect(r"\|    ")
+        first.ask("Y = 2.")
+        second = self.start()
+        self.assertTrue(second.ask(UP).endswith("\nX = 父,\nY = 2."))
+
+    def test_sessions_side_by_side_keep_each_others_entries(self) -> None:
+        first, second = self.start(), self.start()
+        first.ask("X = first.")
+        second.ask("X = second.")
+        self.assertEqual(self.start().ask(UP + UP), "X = first.")
+
+    def test_reverse_search(self) -> None:
+        terminal = self.start()
+        for value in ("apple", "banana", "cherry"):
+            terminal.ask(f"X is 1, Y = {value}.")
+        terminal.type(CTRL_R + "app\n")
+        terminal.expect(r"X = 1,\nY = apple\.")
