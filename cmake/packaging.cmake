@@ -4,10 +4,13 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 if(ENTAIL_PROGRAM)
+  set(man_page ${PROJECT_BINARY_DIR}/entail.1)
+  add_custom_command(OUTPUT ${man_page} COMMAND entail --man-page > ${man_page} DEPENDS entail)
+  add_custom_target(man_page ALL DEPENDS ${man_page})
+
   install(TARGETS entail COMPONENT program)
-  install(FILES docs/entail.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
-  install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program
-    PATTERN entail.1 EXCLUDE)
+  install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
+  install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
   install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program OPTIONAL)
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)
 endif()

@@ -51,6 +51,8 @@ ExitStatus run(const Command& command, std::span<const Command> commands,
     print(usage(command, commands));
   } else if (invocation.has("--version")) {
     print(fmt::format("entail {}\n", version()));
+  } else if (command.name.empty() && invocation.has("--man-page")) {
+    print(man_page(commands));
   } else {
     status = command.run(invocation);
   }
