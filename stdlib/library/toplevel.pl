@@ -58,7 +58,7 @@ answer_line(Line) :-
     ->  true
     ;   formula_command(Text, Command)
     ->  '$remember_query'(Text),
-        guarded(answer(Command, []))
+        guarded(answer(system:Command, []))
     ;   complete_input(Line, Input),
         answer_queries(Input)
     ).
@@ -109,9 +109,9 @@ formula_command(Text, Command) :-
     sub_string(Text, _, After, 0, Formula),
     formula_goal(Verb, Formula, Command).
 
-formula_goal(tell, Formula, '$tell_formula'(Formula)).
-formula_goal(prove, Formula, '$prove_formula'(Formula)).
-formula_goal(clausify, Formula, '$clausify_formula'(Formula)).
+formula_goal(tell, Formula, axiom(Formula)).
+formula_goal(prove, Formula, show_proof(Formula)).
+formula_goal(clausify, Formula, show_clause_form(Formula)).
 
 % Answering
 
