@@ -58,6 +58,7 @@ ExitStatus Session::run(std::span<const std::string> files,
     engine_.flush();
     throw;
   }
+  engine_.holds("'$run_exit_goals'");
   engine_.flush();
   const bool faulty = !interactive_ && engine_.error_count() > 0;
   return status == ExitStatus::success && faulty ? ExitStatus::failure : status;

@@ -10,16 +10,15 @@
 namespace entail {
 namespace {
 
+// A program may have an ask/2 of its own, hence the modules.
 Cell asked_by(Machine& m, Cell goal, Reasoning method) {
   constexpr std::array names{"prolog", "backward", "forward", "refutation"};
+  goal = m.make_compound(atom::colon, {atom::user, goal});
   if (method == Reasoning::prolog) return goal;
   const Cell by = m.make_compound("by", {m.make_atom(names[static_cast<std::size_t>(method)])});
-  return m.make_compound("ask", {goal, m.make_list({by})});
+  const Cell ask = m.make_compound("ask", {goal, m.make_list({by})});
+  return m.make_compound(atom::colon, {atom::system, ask});
 }
-
-// A program may have an ask/2 or a why/1 of its own.
-Cell in_system(Machine& m, Cell goal) { return m.make_compound(atom::colon, {atom::system, goal}); }
-Cell in_user(Machine& m, Cell goal) { return m.make_compound(atom::colon, {atom::user, goal}); }
 
 }  // namespace
 
@@ -39,11 +38,9 @@ Answers::State::State(std::shared_ptr<EngineCore> core, QueryOptions options,
       scope_(std::in_place, core_->machine()) {
   Machine& m = core_->machine();
   TermBridge bridge(m);
-  goal_ = make_goal(bridge);
+  goal_ = asked_by(m, make_goal(bridge), options_.by);
   variables_ = bridge.variables();
-  const bool is_plain = options_.by == Reasoning::prolog;
-  query_.emplace(m, core_->user(),
-                 is_plain ? goal_ : in_system(m, asked_by(m, in_user(m, goal_), options_.by)));
+  query_.emplace(m, core_->user(), goal_);
   core_->open_queries.push_back(this);
 }
 
@@ -136,16 +133,15 @@ Term Answers::State::ask_about_solution(const std::function<Cell(Machine&, Cell)
 
 std::string Answers::State::explanation() {
   const auto make_goal = [this](Machine& m, Cell text) {
-    return m.make_compound("with_output_to", {m.make_compound(atom::string, {text}),
-                                              m.make_compound("why", {in_user(m, goal_)})});
+    return m.make_compound(
+        "with_output_to", {m.make_compound(atom::string, {text}), m.make_compound("why", {goal_})});
   };
   return ask_about_solution(make_goal).text();
 }
 
 Term Answers::State::proof() {
-  return ask_about_solution([this](Machine& m, Cell proof) {
-    return m.make_compound("why", {in_user(m, goal_), proof});
-  });
+  return ask_about_solution(
+      [this](Machine& m, Cell proof) { return m.make_compound("why", {goal_, proof}); });
 }
 
 Answers::Answers(std::unique_ptr<State> state) : state_(std::move(state)) {}

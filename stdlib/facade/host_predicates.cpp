@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/term/list.hpp"
+#include "stdlib/builtins/choices.hpp"
 #include "stdlib/facade/term_bridge.hpp"
 
 namespace entail {
@@ -17,15 +18,6 @@ struct HostFunctions : Service {
   // Shared, so that a function may be redefined while it runs.
   std::map<std::uint64_t, std::shared_ptr<const HostFunction>> by_functor;
 };
-
-// Unifies args[0] with each item of the list args[1] in turn.
-Outcome try_rows(Machine& m, Args args) {
-  const Cell wanted = args[0];
-  const Cell rows = args[1];
-  if (!rows.is_cons()) return false;
-  if (rows.tail().is_cons()) m.retry_with(try_rows, {wanted, rows.tail()});
-  return m.unify(wanted, rows.head());
-}
 
 Outcome run_host_function(EngineCore& core, const HostFunction& function, Args args) {
   Machine& m = core.machine();
@@ -56,7 +48,7 @@ Outcome run_host_function(EngineCore& core, const HostFunction& function, Args a
     }
     cells.add(bridge.to_cell(Term::list(std::move(row))));
   }
-  return try_rows(m, std::array{wanted, cells.finish()});
+  return unify_with_each(m, wanted, cells.finish());
 }
 
 Outcome call_host_function(Machine& m, Args args) {

@@ -1,0 +1,98 @@
+#include "stdlib/facade/enforcement.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/term/budget.hpp"
+
+namespace entail {
+namespace {
+
+// What cleanup handlers may use, all together, once a limit has been passed.
+constexpr std::uint64_t cleanup_inferences = 100'000;
+
+struct Ending {
+  std::string_view atom;  // in unwind(Atom)
+  const char* message;
+};
+
+// In the order of GaveUp::Reason.
+constexpr std::array<Ending, 4> endings{{
+    {"time_limit", "gave up: the time limit was reached"},
+    {"inference_limit", "gave up: the inference limit was reached"},
+    {"memory_limit", "gave up: the memory limit was reached"},
+    {"abort", "interrupted"},
+}};
+
+const Ending& ending_for(GaveUp::Reason reason) {
+  return endings[static_cast<std::size_t>(reason)];
+}
+
+}  // namespace
+
+GaveUp::GaveUp(Reason reason) : Error(ending_for(reason).message), reason_(reason) {}
+
+Cell unwinding(Heap& heap, GaveUp::Reason reason) {
+  return heap.make_compound(atom::unwind, {heap.atoms().keep(ending_for(reason).atom)});
+}
+
+std::optional<GaveUp::Reason> reason_of(const Heap& heap, Cell ball) {
+  if (!ball.is(atom::unwind, 1) || !ball.argument(0).is_atom()) return std::nullopt;
+  const auto found = std::ranges::find(endings, heap.text(ball.argument(0).atom()), &Ending::atom);
+  if (found == endings.end()) return std::nullopt;
+  return static_cast<GaveUp::Reason>(found - endings.begin());
+}
+
+Enforcement::Enforcement(Machine& machine, QueryOptions& limits)
+    : machine_(machine), limits_(limits), stack_limit_(machine.stack_limit()) {
+  if (limits.seconds) {
+    start_time_ = wall_seconds();
+    alarms_.push_back(arm({.deadline = start_time_ + *limits.seconds}, GaveUp::Reason::time));
+  }
+  if (limits.inferences) {
+    start_count_ = machine.inferences();
+    const std::uint64_t end = start_count_ + std::min(*limits.inferences, ~start_count_);
+    alarms_.push_back(arm({.inferences = end}, GaveUp::Reason::inferences));
+  }
+  if (limits.bytes) machine.set_stack_limit(std::min(*limits.bytes, stack_limit_));
+  if (limits.stop.stop_possible())
+    stop_.emplace(limits.stop, RaiseFlag{machine.options().interrupt});
+  if (alarms_.empty() && !stop_) return;
+
+  outer_hook_ = std::move(machine.hooks.thrown);
+  machine.hooks.thrown = [this](Cell ball) {
+    (*outer_hook_)(ball);
+    if (const auto reason = reason_of(machine_, deref(ball))) bound_cleanup(*reason);
+  };
+}
+
+Enforcement::~Enforcement() {
+  if (outer_hook_) machine_.hooks.thrown = std::move(*outer_hook_);
+  if (cleanup_alarm_) machine_.clear_alarm(*cleanup_alarm_);
+  for (const AlarmId alarm : alarms_) machine_.clear_alarm(alarm);
+  if (limits_.seconds) *limits_.seconds -= wall_seconds() - start_time_;
+  if (limits_.inferences) {
+    *limits_.inferences -= std::min(*limits_.inferences, machine_.inferences() - start_count_);
+  }
+  if (limits_.bytes) machine_.set_stack_limit(stack_limit_);
+  // A stop that came too late for this query must not hit the next.
+  stop_.reset();
+  if (limits_.stop.stop_requested()) *machine_.options().interrupt = false;
+}
+
+AlarmId Enforcement::arm(Alarm alarm, GaveUp::Reason reason) {
+  alarm.ball = StoredTerm(machine_, unwinding(machine_, reason));
+  return machine_.set_alarm(std::move(alarm));
+}
+
+// An alarm goes off once, so without another a cleanup handler could run for ever.
+void Enforcement::bound_cleanup(GaveUp::Reason reason) {
+  if (cleanup_alarm_) {
+    machine_.clear_alarm(*cleanup_alarm_);
+  } else {
+    cleanup_end_ = machine_.inferences() + cleanup_inferences;
+  }
+  cleanup_alarm_ = arm({.inferences = cleanup_end_}, reason);
+}
+
+}  // namespace entail
