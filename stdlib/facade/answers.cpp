@@ -49,10 +49,12 @@ Answers::State::~State() {
 }
 
 void Answers::State::close() {
-  query_.reset();
+  (void)core_->enter(options_, [this] {
+    query_.reset();  // runs cleanup handlers
+    return true;
+  });
   scope_.reset();
   core_->open_queries.pop_back();
-  core_->flush_console();  // cleanup handlers may have written
   if (stage_ != Stage::exhausted) stage_ = Stage::closed;
 }
 

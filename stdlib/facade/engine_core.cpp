@@ -81,17 +81,20 @@ EngineCore::EngineCore(EngineOptions options) : machine_(machine_options(options
     throw_ball();
 }
 
+Outcome EngineCore::enter(QueryOptions& limits, const std::function<Outcome()>& prolog) {
+  struct Restore {
+    std::size_t &depth, outer;
+    ~Restore() { depth = outer; }
+  } const restore{busy_depth_, std::exchange(busy_depth_, open_queries.size())};
+  const Enforcement enforcement(machine_, limits);
+  const Outcome outcome = prolog();
+  flush_console();
+  return outcome;
+}
+
 bool EngineCore::run(QueryOptions& limits, const std::function<Outcome()>& prolog) {
   if (limits.stop.stop_requested()) throw GaveUp(GaveUp::Reason::cancelled);
-  const Outcome outcome = [&] {
-    const Enforcement enforcement(machine_, limits);
-    struct Restore {
-      std::size_t &depth, outer;
-      ~Restore() { depth = outer; }
-    } const restore{busy_depth_, std::exchange(busy_depth_, open_queries.size())};
-    return prolog();
-  }();
-  flush_console();
+  const Outcome outcome = enter(limits, prolog);
   if (outcome.was_raised()) throw_ball(limits);
   return outcome.succeeded();
 }

@@ -26,8 +26,9 @@ class EngineCore {
   Machine& machine() { return machine_; }
   Module& user() { return machine_.database().user(); }
 
-  // Runs Prolog within `limits`, takes what it used out of them, and says whether it succeeded.
-  // An exception is thrown as PrologError, Halted or GaveUp.
+  // Runs Prolog within `limits`, and takes what it used out of them.
+  Outcome enter(QueryOptions& limits, const std::function<Outcome()>& prolog);
+  // The same, but an exception is thrown as PrologError, Halted or GaveUp.
   bool run(QueryOptions& limits, const std::function<Outcome()>& prolog);
   [[noreturn]] void throw_ball(const QueryOptions& limits = {});
 

@@ -98,6 +98,7 @@ TEST_CASE("no catch/3 gets around a limit, and the next query is free of it") {
   CHECK(reason_to_give_up(engine, "grow([])", {.bytes = 4 << 20}) == GaveUp::Reason::memory);
   CHECK(reason_to_give_up(engine, "setup_call_cleanup(true, spin, spin)", {.seconds = 0.02}) ==
         GaveUp::Reason::time);
+  CHECK(engine.holds("setup_call_cleanup(true, repeat, spin)", {}, {.seconds = 0.02}));
   CHECK(engine.holds("numlist(1, 500000, _)"));
 }
 
