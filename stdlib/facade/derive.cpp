@@ -94,7 +94,7 @@ DeriveReport derive(const std::string& path, const DeriveOptions& options) {
   try {
     DeriveJob job(options);
     if (path.ends_with(".pl") || path.ends_with(".pro") || path.ends_with(".prolog")) {
-      throw Error("this build has no Prolog reader");
+      forward::derive_prolog(job, path);
     } else {
       derive_datalog(job, path);
     }
