@@ -7,6 +7,7 @@
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/builtins/choices.hpp"
+#include "stdlib/loader/embedded.hpp"
 #include "stdlib/loader/modules.hpp"
 
 namespace entail {
@@ -28,6 +29,17 @@ bool belongs_to_program(const Predicate* predicate) {
   return !predicate->library || (predicate->multifile && Database::clause_count(*predicate) > 0);
 }
 
+// Built in, or imported by name. The answer does not depend on what has been autoloaded.
+bool is_provided(Machine& m, const Module& module, Functor functor) {
+  Database& database = m.database();
+  const Predicate* own = database.find(module, functor);
+  if (own != nullptr && own->imported != nullptr && own->imported->defined) return true;
+  const Predicate* built_in = database.find(database.system(), functor);
+  if (built_in != nullptr && built_in->defined && !built_in->multifile) return true;
+  const Library* library = library_defining(m.text(functor.name()), functor.arity());
+  return library != nullptr && library->name.starts_with("system/");
+}
+
 void add_indicators(Machine& m, ListBuilder& answers, const Module& module, Cell name,
                     bool with_imports) {
   for (const Predicate* own : module.predicates) {
@@ -38,8 +50,8 @@ void add_indicators(Machine& m, ListBuilder& answers, const Module& module, Cell
 }
 
 //! current_predicate(:Indicator) is nondet.
-// `Name/Arity` is a predicate of the program that the module defines or imports. Built-in and
-// library predicates do not count.
+// `Name/Arity` is a predicate of the program that the module defines or imports. Outside ISO mode,
+// a built-in or an imported library predicate counts too, if it is named in full.
 Outcome current_predicate(Machine& m, Args args) {
   Cell qualifier = m.context().name;
   Cell indicator = args[0];
@@ -59,8 +71,10 @@ Outcome current_predicate(Machine& m, Args args) {
   if (qualifier.is_atom() && name.is_atom() && arity.is_small()) {
     Module* module = database.find_module(qualifier.atom());
     const auto count = static_cast<std::size_t>(arity.small_value() + (is_grammar ? 2 : 0));
-    return module != nullptr && count <= max_predicate_arity &&
-           belongs_to_program(database.visible(*module, {name.atom(), count}));
+    if (module == nullptr || count > max_predicate_arity) return false;
+    const Functor functor(name.atom(), count);
+    return belongs_to_program(database.visible(*module, functor)) ||
+           (!m.iso && is_provided(m, *module, functor));
   }
   ListBuilder answers(m);
   for (const Module* module : database.modules()) {
