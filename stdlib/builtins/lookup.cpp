@@ -45,7 +45,7 @@ Outcome memberchk(Machine& m, Args args) {
     return m.call(m.make_compound("$memberchk", {list, key}));
   }
   if (list.is_variable()) return m.unify(list, m.make_cons(key, m.new_variable()));
-  return list == atom::nil ? Outcome(false) : type_error(m, "list", args[1]);
+  return list == atom::nil ? Outcome(false) : type_error(m, "list", list);
 }
 
 //! get_assoc(+Key, +Assoc, -Value) is semidet.

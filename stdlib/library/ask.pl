@@ -21,8 +21,11 @@ ask(Qualified, Options) :-
 '$ask_method'(Options, Method) :-
     must_be(list, Options),
     select_option(by(Name), Options, Others, backward),
-    must_be(oneof([backward, forward, refutation, prolog]), Name),
-    (   Name == refutation
+    must_be(atom, Name),
+    (   \+ memberchk(Name, [backward, forward, refutation, prolog])
+    ->  throw(error(domain_error(reasoning_method, Name),
+                    context(_, 'the methods are backward, forward, refutation and prolog')))
+    ;   Name == refutation
     ->  Method = refutation(Others)
     ;   Others = [Option|_]
     ->  domain_error(ask_option, Option)

@@ -52,7 +52,11 @@ revise([dif(Done, Unifier)|Constraints]) :-
     (   var(Done)
     ->  Done = true,
         sides(Unifier, Left, Right),
-        dif(Left, Right)
+        (   atomic(Left),
+            var(Right)
+        ->  watch(Right, dif(_, [Left = Right]))
+        ;   dif(Left, Right)
+        )
     ;   true
     ),
     revise(Constraints).

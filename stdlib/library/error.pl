@@ -123,23 +123,12 @@ refuse(Type, X), list_type(Type, Element) =>
     ->  forall(member(Item, X), must_be(Element, Item))
     ;   type_error(Type, X)
     ).
-refuse(between(Low, High), X) =>
-    (   integer(Low), integer(High)
-    ->  must_be(integer, X)
-    ;   must_be(number, X)
-    ),
-    domain_error(between(Low, High), X).
-refuse(oneof(List), X) =>
-    must_be(ground, X),
-    domain_error(oneof(List), X).
+refuse(oneof(_), X), \+ ground(X) =>
+    instantiation_error(X).
 refuse(acyclic, X) =>
     domain_error(acyclic_term, X).
 refuse(cyclic, X) =>
     domain_error(cyclic_term, X).
-refuse(boolean, X) =>
-    type_error(bool, X).
-refuse(Type, X), memberchk(Type, [nonneg, positive_integer, negative_integer]), \+ integer(X) =>
-    type_error(integer, X).
 refuse(Type, X) =>
     type_error(Type, X).
 

@@ -117,9 +117,8 @@ nth0(Index, List, Item) :-
 
 nth1(Index, List, Item) :-
     (   integer(Index),
-        Index >= 0
-    ->  Index > 0,
-        Skipped is Index - 1,
+        Index > 0
+    ->  Skipped is Index - 1,
         item_at(Skipped, List, Item)
     ;   find_index(Index, 1, List, Item)
     ).
@@ -135,7 +134,8 @@ find_index(Index, Base, List, Item) :-
     (   var(Index)
     ->  List = [First|Rest],
         find_index(Rest, First, Item, Base, Index)
-    ;   must_be(nonneg, Index)
+    ;   must_be(integer, Index),
+        fail
     ).
 
 find_index(_, Item, Item, Index, Index).
@@ -156,12 +156,10 @@ nth1(Index, List, Item, Rest) :-
 nth(Index, Base, List, Item, Rest) :-
     (   var(Index)
     ->  take_any(List, Item, Rest, Base, Index)
-    ;   integer(Index),
-        Index >= 0
-    ->  Skipped is Index - Base,
+    ;   must_be(nonneg, Index),
+        Skipped is Index - Base,
         Skipped >= 0,
         take_at(Skipped, List, Item, Rest)
-    ;   must_be(nonneg, Index)
     ).
 
 take_at(Skipped, [First|Tail], Item, Rest) :-

@@ -158,16 +158,32 @@ visit(Map, Vertex, Seen0, Seen) :-
 %   Orders the vertices so that every edge leads forward, to a later layer. They fail on a cycle.
 
 top_sort(Graph, Vertices) :-
-    ugraph_layers(Graph, Layers),
-    append(Layers, Vertices).
+    count_arrivals(Graph, Map, Sources),
+    unstack(Sources, Map, Order),
+    same_length(Graph, Order),
+    Vertices = Order.
 
 ugraph_layers(Graph, Layers) :-
+    count_arrivals(Graph, Map, Sources),
+    layers(Sources, Map, Found),
+    append(Found, Order),
+    same_length(Graph, Order),
+    Layers = Found.
+
+% Map gives each vertex node(Count, Successors), with the count of edges that have yet to arrive.
+count_arrivals(Graph, Map, Sources) :-
     transpose_ugraph(Graph, Transposed),
     maplist(waiting, Graph, Transposed, Nodes),
     ord_list_to_assoc(Nodes, Map),
-    convlist(source, Transposed, Sources),
-    layers(Sources, Map, Layers),
-    forall(member(_-node(Count, _), Nodes), Count =:= 0).
+    convlist(source, Transposed, Sources).
+
+unstack([], _, []).
+unstack([Vertex|Stack0], Map, [Vertex|Order]) :-
+    leave(Map, Vertex, Freed, []),
+    foldl(push, Freed, Stack0, Stack),
+    unstack(Stack, Map, Order).
+
+push(Vertex, Stack, [Vertex|Stack]).
 
 waiting(Vertex-Tos, Vertex-Froms, Vertex-node(Count, Tos)) :-
     length(Froms, Count).

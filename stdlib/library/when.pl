@@ -72,14 +72,9 @@ attribute_goals(Variable) -->
     },
     foldl(waiting_goal, All).
 
-waiting_goal(waiting(Done, Condition, Qualified)) -->
+waiting_goal(waiting(Done, Condition, Goal)) -->
     (   { var(Done) }
-    ->  { Done = true,
-          (   Qualified = user:Goal
-          ->  true
-          ;   Goal = Qualified
-          )
-        },
+    ->  { Done = true },
         [when(Condition, Goal)]
     ;   []
     ).

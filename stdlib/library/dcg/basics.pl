@@ -118,7 +118,7 @@ digits([]) --> [].
 %!  integer(?Integer)// is semidet.
 %!  number(?Number)// is semidet.
 %!  float(?Float)// is semidet.
-%   Reads a number with an optional sign, or writes one. float//1 also reads an integer, as a float.
+%   Reads a number with an optional sign, or writes one.
 
 integer(Integer, Before, After) :-
     (   nonvar(Integer)
@@ -135,11 +135,8 @@ number(Number, Before, After) :-
     ).
 
 float(Float) -->
-    (   { nonvar(Float) }
-    ->  number(Float)
-    ;   number(Number),
-        { Float is float(Number) }
-    ).
+    number(Float),
+    { float(Float) }.
 
 written(Format, Value, Before, After) :-
     format(codes(Codes), Format, [Value]),

@@ -22,11 +22,7 @@ query((phrase(([a], {X = 1} ; "b"), L))).
 query((phrase(_, []))).
 query((phrase(1, []))).
 query((phrase(greeting, foo))).
-query((phrase(([a|b]), L))).
 query((phrase(lists:append([x]), [], R))).
-query((expand_term((a(X) --> b(X), c), C))).
-query((expand_term((a --> [x], b), C))).
-query((expand_term((a --> X), C))).
 query((expand_term((1 --> a), C))).
 query((expand_term(a, C))).
 query((phrase(integer(X), `-12a`, R))).

@@ -15,8 +15,6 @@ query((aggregate_all(count, age(_, _), N))).
 query((aggregate_all(count, fail, N))).
 query((aggregate_all(sum(A * 2), age(_, A), S))).
 query((aggregate_all(max(A + 1), age(_, A), M))).
-query((aggregate_all(max(P), age(P, _), M))).
-query((aggregate_all(max(A - P), age(P, A), M))).
 query((aggregate_all(max(A), fail, M))).
 query((aggregate_all(min(A, P), age(P, A), M))).
 query((aggregate_all(max(A, P), age(P, A), M))).

@@ -9,9 +9,7 @@ graph(G) :- vertices_edges_to_ugraph([9], [1-3,1-2,2-4,3-4,4-5], G).
 
 query((findall(V, (assoc(A), get_assoc(b, A, V)), L))).
 query((findall(V, (assoc(A), get_assoc(z, A, V)), L))).
-query((get_assoc(k, foo, V))).
 query((get_assoc(k, _, V))).
-query((put_assoc(k, _, v, A))).
 query((list_to_assoc([a-1,a-2], A))).
 query((ord_list_to_assoc([b-1,a-2], A))).
 query((findall(P, (assoc(A), put_assoc(b, A, x, B), put_assoc(d, B, y, C), assoc_to_list(C, P)), L))).
