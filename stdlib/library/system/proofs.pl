@@ -106,30 +106,14 @@ written_rule(Reference, Instance, written(Rule, Source, (Head :- Body)-Names)) :
     Head =.. [ShownName|Arguments],
     source(Reference, Source),
     '$named_clause'(Reference, Module, (Head :- Body), Written),
-    term_variables((Head :- Body), Variables),
-    term_singletons((Head :- Body), Singletons),
-    foldl(name_variable(Singletons), Variables, Written, Reversed),
-    convlist(name_of(Reversed), Variables, Names),
-    copy_term((Head :- Body)-Names, Rule-Copies),
-    maplist(bind_name, Copies),
-    term_variables(Rule, Anonymous),
-    maplist(=('$VAR'('_')), Anonymous).
+    '$name_variables'((Head :- Body), Written, All),
+    exclude(is_anonymous, All, Names),
+    copy_term((Head :- Body)-All, Rule-Copies),
+    maplist(bind_name, Copies).
 written_rule(_, Head, written('$text'('a clause that is gone'), none, (General :- _)-[])) :-
     same_functor(Head, General).
 
-name_variable(Singletons, Variable, Names0, Names) :-
-    (   ( name_of(Names0, Variable, _) ; contains_var(Variable, Singletons) )
-    ->  Names = Names0
-    ;   between(0, inf, Number),
-        format(atom(Name), '~W', ['$VAR'(Number), [numbervars(true)]]),
-        \+ memberchk(Name = _, Names0)
-    ->  Names = [Name = Variable|Names0]
-    ).
-
-name_of(Names, Variable, Name = Variable) :-
-    member(Name = Named, Names),
-    Named == Variable,
-    !.
+is_anonymous('_' = _).
 
 bind_name(Name = '$VAR'(Name)).
 
