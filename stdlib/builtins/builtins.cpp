@@ -6,6 +6,7 @@
   X(declarations) \
   X(flags) \
   X(fol) \
+  X(format) \
   X(forward) \
   X(grammars) \
   X(loading) \
