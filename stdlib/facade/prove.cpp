@@ -94,20 +94,24 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
       options.on_progress(progress.generated);
     };
   }
-  Clausifier premises;
   std::vector<ProveResult> results;
-  std::vector<Inquiry> inquiries = inquiries_of(session.theory, options.max_answers.has_value());
-  if (inquiries.size() > 1) premises.add_premises(session.theory, session.meter);
-  for (Inquiry& inquiry : inquiries) {
-    const bool last = &inquiry == &inquiries.back();
-    Theory theory = last ? std::move(session.theory) : session.theory;
-    Clausifier clausifier = last ? std::move(premises) : premises;
+  const auto answer = [&](Inquiry& inquiry, Theory& theory, Clausifier clausifier) {
     decide(theory, clausifier, inquiry, solving);
     results.push_back(logic::report(name, theory, clausifier, inquiry, session.syntax, format));
-    if (theory.statements.empty()) {
-      results.back().fault = {"there are no formulas in it", Severity::warning,
-                              session.source.name()};
+  };
+  std::vector<Inquiry> inquiries = inquiries_of(session.theory, options.max_answers.has_value());
+  if (inquiries.size() == 1) {
+    answer(inquiries[0], session.theory, {});
+    if (session.theory.statements.empty()) {
+      results[0].fault = {"there are no formulas in it", Severity::warning, session.source.name()};
     }
+    return results;
+  }
+  Clausifier premises;
+  premises.add_premises(session.theory, session.meter);
+  for (Inquiry& inquiry : inquiries) {
+    Theory theory = session.theory;
+    answer(inquiry, theory, premises);
     solving.limits = limits_from_now(options.limits);
   }
   return results;
