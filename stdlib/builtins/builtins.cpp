@@ -6,6 +6,10 @@
   X(declarations) \
   X(flags) \
   X(fol) \
+  X(character_types) \
+  X(text_conversion) \
+  X(text_joining) \
+  X(text_parts) \
   X(format) \
   X(forward) \
   X(grammars) \
