@@ -11,6 +11,9 @@ namespace {
 constexpr std::size_t max_path_length = 4096;
 constexpr std::size_t max_clause_length = 256;
 
+// Closing the gap in a wider node would make removal slow, so its empty children stay.
+constexpr std::size_t max_pruned_width = 256;
+
 // Subsumption is NP-complete, and failing to notice it costs only efficiency.
 constexpr std::uint32_t max_search_steps = 30000;
 
@@ -144,7 +147,8 @@ void CodeTree::remove(Entry entry) {
 
   while (id != NodeId::root && node(id).first == Entry::none && node(id).edges.empty()) {
     Node& parent = node(node(id).parent);
-    budget_.spend(3 + parent.edges.size() / 16);
+    budget_.spend(3);
+if (parent.edges.size() > max_pruned_width) return;
     const auto edge = std::find_if(parent.edges.begin(), parent.edges.end(),
                                    [&](Edge candidate) { return candidate.child == id; });
     parent.variable_edges -= is_variable_key(edge->key) ? 1 : 0;

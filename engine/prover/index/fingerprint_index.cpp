@@ -121,6 +121,12 @@ void FingerprintIndex::split(std::uint32_t bucket) {
 void FingerprintIndex::retrieve(Term query, Retrieval retrieval,
                                 std::vector<Candidate>& candidates) {
   candidates.clear();
+  if (retrieval == Retrieval::instances && terms_.is_ground(query)) {
+    budget_.spend(4);
+    const auto itself = list_of_.find(query);
+    if (itself != list_of_.end()) candidates.push_back({query, itself->second});
+    return;
+  }
   if (query.is_variable() || retrieval == Retrieval::unifiable) {
     search(0, {}, retrieval, candidates);
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "engine/prover/core/problem.hpp"
 
@@ -20,19 +21,19 @@ enum class ProblemClass : std::uint8_t {
 ProblemClass classify(const Problem& problem, std::size_t statement_count);
 
 struct Slice {
-  std::uint32_t kiloticks;
+  std::uint64_t kiloticks;
   std::string_view strategy;
 };
 
 // In place of a strategy: a turn for the finite model finder, which goes on where it stopped.
 inline constexpr std::string_view model_finder_slice = "models";
 
-// Begins every schedule. It invents no symbols, so an exercise gets a proof as in the textbook.
-inline constexpr Slice opening_slice{150, "unfold=off screen=all"};
+// Complete and fair. It ends every schedule, and finds the further answers of a question.
+inline constexpr std::string_view complete_strategy = "resolve_variables=off simplifiers=units screen=all";
 
-// Ends every schedule. It is complete and fair, and also finds the further answers of a question.
-inline constexpr Slice closing_slice{20'000, "resolve_variables=off simplifiers=units screen=all"};
+std::span<const Slice> tuned_slices(ProblemClass problem_class);
 
-std::span<const Slice> schedule_for(ProblemClass problem_class);
+// One round. Its first slice invents no symbols, and is longer if the proof should be `readable`.
+std::vector<Slice> make_schedule(const Problem& problem, std::size_t statement_count, bool readable);
 
 }  // namespace entail::prover

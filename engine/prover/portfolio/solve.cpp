@@ -21,21 +21,15 @@ constexpr std::chrono::milliseconds cancellation_poll{5};
 constexpr std::uint64_t round_growth = 3;
 constexpr std::uint32_t max_growing_rounds = 12;
 
-constexpr std::uint32_t readable_kiloticks = 3000;
+
 
 // Hands the slices of a schedule to its workers, round after round, until one of them decides the
 // problem. The problem does not change while any worker runs.
 class Portfolio {
  public:
   Portfolio(Problem& problem, const SolveOptions& options)
-      : problem_(problem), options_(options), relevance_(problem), finder_(problem) {
-    const std::span<const Slice> tuned =
-        schedule_for(classify(problem, relevance_.statement_count()));
-    slices_.push_back(opening_slice);
-    if (options.readable) slices_[0].kiloticks = readable_kiloticks;
-    slices_.insert(slices_.end(), tuned.begin(), tuned.end());
-    slices_.push_back(closing_slice);
-    spent_.resize(slices_.size());
+      : problem_(problem), options_(options), relevance_(problem), slices_(make_schedule(problem, relevance_.statement_count(), options.readable)), finder_(problem), spent_(slices_.size()) {
+    
     solution_.has_oversized_atom =
         std::ranges::any_of(problem.clauses, [&](const InputClause& clause) {
           return std::ranges::any_of(clause.literals, [&](Literal literal) {
@@ -118,7 +112,7 @@ class Portfolio {
     Task task{next_ % slices_.size(), static_cast<std::uint32_t>(next_ / slices_.size()),
               options_.limits};
     ++next_;
-    task.limits.ticks = slices_[task.slice].kiloticks * std::uint64_t{1000};
+    task.limits.ticks = slices_[task.slice].kiloticks * 1000;
     for (std::uint32_t round = 0; round < std::min(task.round, max_growing_rounds); ++round) {
       task.limits.ticks *= round_growth;
     }
@@ -218,7 +212,7 @@ class Portfolio {
   void look_for_more_answers() {
     Limits limits = options_.limits;
     limits.ticks -= std::min(limits.ticks, solution_.effort.ticks);
-    auto saturation = std::make_unique<Saturation>(parse_strategy(closing_slice.strategy).value(),
+    auto saturation = std::make_unique<Saturation>(parse_strategy(complete_strategy).value(),
                                                    limits, options_.max_answers);
     const Saturation::Outcome outcome = run(*saturation);
     solution_.all_answers = outcome == Saturation::Outcome::saturated;
@@ -231,7 +225,7 @@ class Portfolio {
   Problem& problem_;
   const SolveOptions& options_;
   const Relevance relevance_;
-  std::vector<Slice> slices_;
+  const std::vector<Slice> slices_;
 
   std::mutex finder_mutex_;
   ModelFinder finder_;

@@ -41,7 +41,7 @@ void mark_answers(Parsed& parsed) {
 TEST_CASE("every slice of every schedule is a strategy") {
   for (const ProblemClass kind : {ProblemClass::unit_equality, ProblemClass::no_equality,
                                   ProblemClass::equality, ProblemClass::large}) {
-    for (const Slice& slice : schedule_for(kind)) {
+    for (const Slice& slice : tuned_slices(kind)) {
       CHECK((slice.strategy == model_finder_slice || parse_strategy(slice.strategy)));
     }
   }
@@ -76,6 +76,23 @@ TEST_CASE("each limit ends a run undecided") {
     CHECK(ended_by({.bytes = 20'000}) == Exhaustion::memory);
     CHECK(ended_by({.cancelled = &cancelled}) == Exhaustion::cancelled);
   }
+}
+
+TEST_CASE("the effort for a table of facts grows with its size") {
+  constexpr int size = 15'000;
+  Texts path{"r(n0)", "~r(X) | ~e(X,Y) | r(Y)", "?~r(n" + std::to_string(size) + ")"};
+  for (int i = 0; i < size; ++i) path.push_back("e(n" + std::to_string(i) + ",n" + std::to_string(i + 1) + ")");
+  Parsed parsed(path);
+  CHECK(solve(parsed.theory, {.limits = {.ticks = 1500 * size}}).verdict == Verdict::unsatisfiable);
+}
+
+TEST_CASE("an atom beyond the size limit ends the run, and is reported") {
+  std::string wide = "a";
+  for (int i = 0; i < 17'000; ++i) wide += ",a";
+  Parsed parsed({"p(X)", "?~p(f(" + wide + "))"});
+  const Solution solution = solve(parsed.theory, {});
+  CHECK(solution.verdict == Verdict::unknown);
+  CHECK(solution.has_oversized_atom);
 }
 
 TEST_CASE("a run with one job repeats exactly") {
