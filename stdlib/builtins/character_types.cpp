@@ -65,7 +65,7 @@ constexpr CharacterType types[] = {
     {"punct", Argument::none,
      [](char32_t c) { return when(utf8::is_punctuation(c) || utf8::is_symbol(c)); }},
     {"end_of_file", Argument::none, [](char32_t) { return when(false); }, 0},
-    {"end_of_line", Argument::none, [](char32_t c) { return when(c == '\n' || c == '\r'); }, '\r'},
+    {"end_of_line", Argument::none, [](char32_t c) { return when(c >= '\n' && c <= '\r'); }, '\r'},
     {"newline", Argument::none, [](char32_t c) { return when(c == '\n'); }, '\n'},
     {"period", Argument::none, [](char32_t c) { return when(is_among(c, U".?!")); }, last_ascii},
     {"quote", Argument::none, [](char32_t c) { return when(is_among(c, U"'\"`")); }, last_ascii},
@@ -173,7 +173,9 @@ class Classifier {
     const auto next = [&](char32_t code, char32_t last) {
       for (; code <= last; ++code) {
         const Value value = utf8::is_valid(code) ? known.value_for(code) : std::nullopt;
-        if (value && fits(m, known, type, *value)) break;
+        const bool is_spare =
+            known.name == "xdigit" && utf8::is_upper(code) && type.argument(0).is_small();
+        if (value && !is_spare && fits(m, known, type, *value)) break;
       }
       return code;
     };

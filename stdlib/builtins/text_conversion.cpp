@@ -21,7 +21,7 @@ Outcome unify_length(Machine& m, const Text& text, Cell length) {
 // Length is the number of characters in Atomic.
 Outcome atom_length(Machine& m, Args args) {
   if (m.iso && !args[0].is_atom()) return expected(m, "atom", args[0]);
-  const auto text = need_text(m, args[0], Accept::atomic);
+  const auto text = need_text(m, args[0], args[0].is_cons() ? Accept::any : Accept::atomic);
   return text ? unify_length(m, *text, args[1]) : raised;
 }
 
@@ -36,7 +36,8 @@ Outcome string_length(Machine& m, Args args) {
 std::optional<Text> list_text(const Machine& m, Cell list, TextType type) {
   const bool is_list = list == atom::nil || list.is_cons();
   if (!is_list && (m.iso || !list.is_string())) return std::nullopt;
-  if (m.iso && list.is_cons() && list.head().is_small() != (type == TextType::codes)) return std::nullopt;
+  if (m.iso && list.is_cons() && list.head().is_small() != (type == TextType::codes))
+    return std::nullopt;
   return text_of(m, list);
 }
 
@@ -54,7 +55,10 @@ Outcome atom_and_list(Machine& m, Args args) {
   }
   if (m.iso && !args[0].is_atom()) return type_error(m, "atom", args[0]);
   const auto text = need_text(m, args[0], Accept::atomic);
-  return text ? unify_text(m, args[1], Type, text->view()) : raised;
+  if (!text) return raised;
+  if (args[1].is_atomic() && !args[1].is_string() && args[1] != atom::nil)
+    return type_error(m, "list", args[1]);
+  return unify_text(m, args[1], Type, text->view());
 }
 
 //! number_chars(?Number, ?Chars) is det.
@@ -98,7 +102,8 @@ template <TextType First, TextType Second, Accept FirstAccepts = Accept::any>
 Outcome convert(Machine& m, Args args) {
   const bool forward = !args[0].is_variable();
   const auto text = need_text(m, args[forward ? 0 : 1], forward ? FirstAccepts : Accept::any);
-  return text ? unify_text(m, args[forward ? 1 : 0], forward ? Second : First, text->view()) : raised;
+  return text ? unify_text(m, args[forward ? 1 : 0], forward ? Second : First, text->view())
+              : raised;
 }
 
 //! atom_string(?Atomic, ?String) is det.
@@ -129,7 +134,8 @@ Outcome atom_number(Machine& m, Args args) {
     return m.unify(args[0], m.make_atom(text_of(m, args[1])->view()));
   }
   if (!args[0].is_atom() && !args[0].is_string()) return type_error(m, "atom", args[0]);
-  const std::optional<Cell> number = prolog::parse_number(m, text_of(m, args[0], Accept::atomic)->view());
+  const std::optional<Cell> number =
+      prolog::parse_number(m, text_of(m, args[0], Accept::atomic)->view());
   return number && m.unify(args[1], *number);
 }
 
@@ -175,11 +181,13 @@ Outcome name(Machine& m, Args args) {
 // Lower is a string of the characters of Text, in lower case.
 template <TextType Type, char32_t (*Map)(char32_t)>
 Outcome change_case(Machine& m, Args args) {
-  const auto text = need_text(m, args[0], Type == TextType::atom ? Accept::any_or_nil : Accept::any);
+  const auto text =
+      need_text(m, args[0], Type == TextType::atom ? Accept::any_or_nil : Accept::any);
   if (!text) return raised;
   std::string changed;
   changed.reserve(text->view().size());
-  for (std::size_t at = 0; at < text->view().size();) append_code(changed, Map(utf8::next(text->view(), at)));
+  for (std::size_t at = 0; at < text->view().size();)
+    append_code(changed, Map(utf8::next(text->view(), at)));
   return unify_text(m, args[1], Type, changed);
 }
 

@@ -16,7 +16,8 @@ using namespace io;
 // Atoms are not on the heap, so its limit would not stop text that doubles again and again.
 bool is_too_long(Machine& m, std::size_t bytes) {
   constexpr std::size_t always_fits = 1 << 16;
-  if (bytes <= always_fits || bytes <= std::min<std::size_t>(m.stack_limit(), INT32_MAX)) return false;
+  if (bytes <= always_fits || bytes <= std::min<std::size_t>(m.stack_limit(), INT32_MAX))
+    return false;
   resource_error(m, "memory", "the text would be larger than the stack limit");
   return true;
 }
@@ -29,14 +30,17 @@ Outcome next_split(Machine& m, Args state) {
   const std::string_view whole = text_of(m, state[2], Accept::atomic)->view();
   const auto cut = static_cast<std::size_t>(state[4].small_value());
   if (cut < whole.size()) {
-    m.retry_with(next_split, {front, back, state[2], state[3], make_count(cut + byte_offset(whole.substr(cut), 1))});
+    m.retry_with(next_split, {front, back, state[2], state[3],
+                              make_count(cut + byte_offset(whole.substr(cut), 1))});
   }
-  return m.unify(front, make_text(m, type, whole.substr(0, cut))) && m.unify(back, make_text(m, type, whole.substr(cut)));
+  return m.unify(front, make_text(m, type, whole.substr(0, cut))) &&
+         m.unify(back, make_text(m, type, whole.substr(cut)));
 }
 
 Outcome concatenate(Machine& m, Args args, TextType type, Accept accept) {
   std::optional<Text> texts[3];
-  if (args[2].is_variable() && (args[0].is_variable() || args[1].is_variable())) return instantiation_error(m);
+  if (args[2].is_variable() && (args[0].is_variable() || args[1].is_variable()))
+    return instantiation_error(m);
   for (std::size_t i = 0; i < 3; ++i) {
     if (!args[i].is_variable() && !(texts[i] = need_text(m, args[i], accept))) return raised;
   }
@@ -49,26 +53,37 @@ Outcome concatenate(Machine& m, Args args, TextType type, Accept accept) {
     return whole ? whole->view() == joined : m.unify(args[2], make_text(m, type, joined));
   }
   const std::string_view all = whole->view();
-  if (front) return all.starts_with(front->view()) && m.unify(args[1], make_text(m, type, all.substr(front->view().size())));
-  if (back) return all.ends_with(back->view()) && m.unify(args[0], make_text(m, type, all.substr(0, all.size() - back->view().size())));
-  const Cell held = args[2].is_string() || (args[2].is_atom() && args[2] != atom::nil) ? args[2] : m.make_string(all);
-  const Cell state[] = {args[0], args[1], held, Cell::small(static_cast<int>(type)), Cell::small(0)};
+  if (front)
+    return all.starts_with(front->view()) &&
+           m.unify(args[1], make_text(m, type, all.substr(front->view().size())));
+  if (back)
+    return all.ends_with(back->view()) &&
+           m.unify(args[0], make_text(m, type, all.substr(0, all.size() - back->view().size())));
+  const Cell held = args[2].is_string() || (args[2].is_atom() && args[2] != atom::nil)
+                        ? args[2]
+                        : m.make_string(all);
+  const Cell state[] = {args[0], args[1], held, Cell::small(static_cast<int>(type)),
+                        Cell::small(0)};
   return next_split(m, state);
 }
 
 //! atom_concat(?Front, ?Back, ?Whole) is nondet.
 // The atom Whole is Front followed by Back. Given only Whole, it gives each way to cut it.
 Outcome atom_concat(Machine& m, Args args) {
-  const bool is_underspecified = args[2].is_variable() && (args[0].is_variable() || args[1].is_variable());
+  const bool is_underspecified =
+      args[2].is_variable() && (args[0].is_variable() || args[1].is_variable());
   for (const Cell argument : args) {
-    if (m.iso && !is_underspecified && !argument.is_variable() && !argument.is_atom()) return type_error(m, "atom", argument);
+    if (m.iso && !is_underspecified && !argument.is_variable() && !argument.is_atom())
+      return type_error(m, "atom", argument);
   }
   return concatenate(m, args, TextType::atom, Accept::atomic);
 }
 
 //! string_concat(?Front, ?Back, ?Whole) is nondet.
 // As atom_concat/3, but it makes strings.
-Outcome string_concat(Machine& m, Args args) { return concatenate(m, args, TextType::string, Accept::atomic); }
+Outcome string_concat(Machine& m, Args args) {
+  return concatenate(m, args, TextType::string, Accept::atomic);
+}
 
 //! text_concat(?Front, ?Back, ?Whole) is nondet.
 // As atom_concat/3 for any text. It makes a string if one is given, or else a list if one is.
@@ -101,14 +116,16 @@ Outcome split_at(Machine& m, Cell list, std::string_view separator, Cell whole) 
     start = end + separator.size();
     if (rest.is_variable() && !m.unify(rest, m.make_general(list_functor))) return false;
     rest = deref(rest);
-    if (!rest.is_cons() || !unify_text(m, rest.head(), TextType::atom, part).succeeded()) return false;
+    if (!rest.is_cons() || !unify_text(m, rest.head(), TextType::atom, part).succeeded())
+      return false;
     rest = rest.tail();
   }
   return m.unify(rest, atom::nil);
 }
 
 // Without a separator, the list must be complete.
-Outcome join(Machine& m, Cell list, std::optional<std::string_view> separator, Cell whole, TextType type) {
+Outcome join(Machine& m, Cell list, std::optional<std::string_view> separator, Cell whole,
+             TextType type) {
   if (!need_list_or_partial(m, list)) return raised;
   std::string joined;
   Cell rest = list;
@@ -133,7 +150,9 @@ Outcome atomic_list_concat(Machine& m, Args args) {
 
 //! atomics_to_string(+List, -String) is det.
 // As atomic_list_concat/2, but it makes a string.
-Outcome atomics_to_string(Machine& m, Args args) { return join(m, args[0], std::nullopt, args[1], TextType::string); }
+Outcome atomics_to_string(Machine& m, Args args) {
+  return join(m, args[0], std::nullopt, args[1], TextType::string);
+}
 
 // UTF-8 lets one character be sought among others as a plain sequence of bytes.
 class CharacterSet {
@@ -156,7 +175,8 @@ class CharacterSet {
     return text;
   }
 
-  [[nodiscard]] std::string_view strip_back(std::string_view text) const {
+  [[nodiscard]] std::string_view strip(std::string_view text) const {
+    text = strip_front(text);
     while (!text.empty()) {
       std::size_t last = text.size() - 1;
       while (last > 0 && utf8::is_continuation(text[last])) --last;
@@ -182,13 +202,13 @@ Outcome split_string(Machine& m, Args args) {
   const CharacterSet separators(texts[1]->view());
   const CharacterSet padding(texts[2]->view());
   ListBuilder parts(m);
-  for (std::string_view rest = padding.strip_back(texts[0]->view());;) {
-    rest = padding.strip_front(rest);
+  for (std::string_view rest = padding.strip(texts[0]->view());;) {
     std::size_t end = 0;
     while (end < rest.size() && separators.match(rest, end) == 0) ++end;
-    parts.add(m.make_string(padding.strip_back(rest.substr(0, end))));
+    parts.add(m.make_string(padding.strip(rest.substr(0, end))));
     if (end == rest.size()) return m.unify(args[3], parts.finish());
-    rest.remove_prefix(end + separators.match(rest, end));
+    rest = padding.match(rest, end) > 0 ? padding.strip_front(rest.substr(end))
+                                        : rest.substr(end + separators.match(rest, end));
   }
 }
 
