@@ -98,6 +98,10 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
   const auto answer = [&](Inquiry& inquiry, Theory& theory, Clausifier clausifier) {
     decide(theory, clausifier, inquiry, solving);
     results.push_back(logic::report(name, theory, clausifier, inquiry, session.syntax, format));
+    if (inquiry.has_oversized_atom && inquiry.finding == Finding::undecided) {
+      results.back().fault = {"the search left out a clause with an atom of over 16,384 symbols",
+                              Severity::warning, session.source.name()};
+    }
   };
   std::vector<Inquiry> inquiries = inquiries_of(session.theory, options.max_answers.has_value());
   if (inquiries.size() == 1) {

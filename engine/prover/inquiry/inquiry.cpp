@@ -100,6 +100,7 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
   }
   Solution solution = solve(theory, options);
   inquiry.exhaustion = solution.exhaustion;
+  inquiry.has_oversized_atom = solution.has_oversized_atom;
   inquiry.all_answers = solution.all_answers;
   inquiry.refutations_found = solution.refutations.size();
   if (solution.verdict == Verdict::unsatisfiable) {

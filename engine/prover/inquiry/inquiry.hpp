@@ -42,6 +42,7 @@ struct Inquiry {
   bool all_answers = false;
   std::optional<Model> model;  // in which the premises have been found true, and the goal false
   std::optional<Exhaustion> exhaustion;
+  bool has_oversized_atom = false;  // so a clause was left out
 };
 
 // The existential variables with which a goal begins.
