@@ -32,7 +32,7 @@ Request Bidirectional::advance() {
     side_ =
         frontiers_[forward].open_size() <= frontiers_[backward].open_size() ? forward : backward;
     current_ = frontiers_[side_].close_first();
-    const Node& node = frontiers_[side_][current_];
+    const Node node = frontiers_[side_][current_];
     if (node.depth == settings_.max_depth) continue;
     ++statistics_.expanded;
     return {side_ == forward ? Task::expand : Task::expand_back, states_[node.state]};
@@ -59,7 +59,7 @@ void Bidirectional::open_end(Side side, Bytes state) {
 
 bool Bidirectional::offer(const Successor& successor) {
   count_generated(successor.state.size());
-  const Node& parent = frontiers_[side_][current_];
+  const Node parent = frontiers_[side_][current_];
   Node path{.g = parent.g + successor.cost,
             .depth = parent.depth + 1,
             .state = states_.intern(successor.state),
@@ -99,10 +99,10 @@ Path Bidirectional::solution() const {
   Path path;
   const auto follow = [&](Side side) {
     const Frontier& frontier = frontiers_[side];
-    for (const Node* node = &frontier[meeting_[side]]; node->parent != NodeId::none;) {
-      path.labels.push_back(labels_[node->label]);
-      node = &frontier[node->parent];
-      path.states.push_back(states_[node->state]);
+    for (Node node = frontier[meeting_[side]]; node.parent != NodeId::none;) {
+      path.labels.push_back(labels_[node.label]);
+      node = frontier[node.parent];
+      path.states.push_back(states_[node.state]);
     }
   };
   path.states.push_back(states_[frontiers_[forward][meeting_[forward]].state]);

@@ -42,8 +42,19 @@ class Frontier {
   Frontier(const Rules& rules, Statistics& statistics)
       : rules_(rules), open_(rules.discipline), statistics_(&statistics) {}
 
-  const Node& operator[](NodeId id) const { return nodes_[index_of(id)]; }
-  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  // Its depth is 0 unless depths are compared.
+  Node operator[](NodeId id) const {
+    const Stored& node = nodes_[index_of(id)];
+    return {.g = node.g,
+            .depth = rules_.compares_depths ? depths_[index_of(id)] : 0,
+            .state = node.state,
+            .parent = node.parent,
+            .label = LabelId{node.label},
+            .rival = has_rivals() ? rivals_[index_of(id)] : NodeId::none,
+            .status = node.status};
+  }
+
+  [[nodiscard]] bool has_closed_at(std::uint32_t depth) const;
 
   // The first of a state's unbeaten nodes.
   [[nodiscard]] NodeId best_of(StateId state) const {
@@ -53,7 +64,7 @@ class Frontier {
   // Whether no known path to the same state is as good.
   [[nodiscard]] bool admits(const Node& path) const {
     for (NodeId id = best_of(path.state); id != NodeId::none; id = (*this)[id].rival) {
-      const Node& known = (*this)[id];
+      const Node known = (*this)[id];
       if (is_as_good(known, path)) return false;
       if (!rules_.reopens && known.status == Node::Status::closed) return false;
     }
@@ -61,7 +72,7 @@ class Frontier {
   }
 
   // Puts an admitted path on OPEN.
-  NodeId open(Node path, double key, double tie_break);
+  NodeId open(const Node& path, double key, double tie_break);
 
   // Ends the successors of one node.
   void settle() { open_.settle(); }
@@ -84,6 +95,17 @@ class Frontier {
   [[nodiscard]] TableCell list_closed(const Describe& describe) const;
 
  private:
+  // What every search needs of a node, in 20 bytes.
+  struct [[gnu::packed]] Stored {
+    double g;
+    StateId state;
+    NodeId parent;
+    std::uint32_t label : 30;
+    Node::Status status : 2;
+  };
+
+  [[nodiscard]] bool has_rivals() const { return rules_.compares_costs && rules_.compares_depths; }
+
   [[nodiscard]] bool is_as_good(const Node& a, const Node& b) const {
     return (!rules_.compares_costs || a.g <= b.g) &&
            (!rules_.compares_depths || a.depth <= b.depth);
@@ -94,9 +116,11 @@ class Frontier {
   void begin_layer(std::vector<NodeId>* dropped);
 
   Rules rules_;
-  std::vector<Node> nodes_;
-  std::vector<NodeId> best_;  // by state
-  OpenList open_;             // may still hold superseded nodes
+  Column<Stored> nodes_;
+  Column<std::uint32_t> depths_;
+  Column<NodeId> rivals_;
+  Column<NodeId> best_;  // by state
+  OpenList open_;        // may still hold superseded nodes
   std::size_t open_size_ = 0;
   std::size_t closed_size_ = 0;
   bool keeps_closed_order_ = false;

@@ -16,8 +16,8 @@ GameSearch::GameSearch(Bytes position, const GameSettings& settings)
       deepens_(settings.limits.deadline != infinity),
       most_remembered_(settings.most_remembered),
       horizon_(deepens_ ? 1 : settings.max_depth),
-      moves_{{0, static_cast<std::uint32_t>(position.size()), 0, VertexId::none}},
-      positions_(position.begin(), position.end()) {
+      moves_{{0, static_cast<std::uint32_t>(position.size()), 0, VertexId::none}} {
+  positions_.append(position);
   if (journal_ == nullptr) return;
   if (prunes_) {
     journal_->set_columns({"ply", "player", "position", "alpha", "beta", "event"});
@@ -62,7 +62,7 @@ Request GameSearch::begin_round() {
   line_.clear();
   root_labels_.clear();
   moves_.resize(1);
-  positions_.resize(moves_[0].size);
+  positions_.truncate(moves_[0].size);
   if (journal_ != nullptr) {
     journal_->begin_round();
     best_replies_.clear();
@@ -109,7 +109,7 @@ void GameSearch::offer(Bytes position, Bytes label) {
     journal_->link(move_to(line_.size() - 1).vertex, move.vertex, label);
   }
   moves_.push_back(move);
-  positions_.insert(positions_.end(), position.begin(), position.end());
+  positions_.append(position);
   count_generated(position.size());
 }
 
@@ -143,7 +143,7 @@ void GameSearch::leave() {
   const Ply ply = line_.back();
   line_.pop_back();
   moves_.resize(ply.first_move);
-  positions_.resize(ply.first_byte);
+  positions_.truncate(ply.first_byte);
   back_up(ply.best, ply.saw_horizon);
 }
 
@@ -217,7 +217,7 @@ void GameSearch::try_best_first() {
 }
 
 std::size_t GameSearch::bytes() const {
-  return bytes_in(line_) + bytes_in(moves_) + bytes_in(positions_) + bytes_in(root_labels_) +
+  return bytes_in(line_) + bytes_in(moves_) + positions_.bytes() + bytes_in(root_labels_) +
          remembered_.bytes() + bytes_in(memos_);
 }
 

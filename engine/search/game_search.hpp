@@ -131,7 +131,7 @@ class GameSearch final : public Search {
 
   std::vector<Ply> line_;
   std::vector<Move> moves_;  // the root, then the moves of each ply of the line
-  std::vector<char> positions_;
+  Column<char> positions_;
   std::vector<std::string> root_labels_;
   std::optional<GameResult> result_;
 

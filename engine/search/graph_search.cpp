@@ -67,7 +67,7 @@ Request GraphSearch::advance() {
   if (current_ == NodeId::none) return {Task::failed};
 
   if (journal_ != nullptr) record_selection();
-  const Node& node = frontier_[current_];
+  const Node node = frontier_[current_];
   if (node.depth == depth_bound_) return {Task::test, states_[node.state]};
   ++statistics_.expanded;
   return {Task::visit, states_[node.state]};
@@ -82,7 +82,7 @@ bool GraphSearch::offer_start(Bytes state) {
 
 bool GraphSearch::offer(const Successor& successor) {
   count_generated(successor.state.size());
-  const Node& parent = frontier_[current_];
+  const Node parent = frontier_[current_];
   Node path{.g = parent.g + successor.cost, .depth = parent.depth + 1, .parent = current_};
   bool kept = path.g <= settings_.max_cost;
   if (kept) {
@@ -98,7 +98,7 @@ bool GraphSearch::offer(const Successor& successor) {
 // Opens an admitted path, unless that must wait for an estimate.
 bool GraphSearch::consider(const Node& path) {
   if (informed_) {
-    while (estimates_.size() <= index_of(path.state)) estimates_.push_back(unknown);
+    estimates_.pad(index_of(path.state) + 1, unknown);
     if (h_of(path.state) == unknown) {
       awaiting_estimate_ = path;
       return true;
@@ -139,12 +139,7 @@ void GraphSearch::report_goal() {
 
 // Starts the next round of iterative deepening, if the bound kept some best path from going on.
 bool GraphSearch::deepen() {
-  const auto was_cut_off = [this](const Node& node) {
-    return node.depth == depth_bound_ && node.status == Node::Status::closed;
-  };
-  if (depth_bound_ == settings_.max_depth || std::ranges::none_of(frontier_.nodes(), was_cut_off)) {
-    return false;
-  }
+  if (depth_bound_ == settings_.max_depth || !frontier_.has_closed_at(depth_bound_)) return false;
   ++depth_bound_;
   frontier_.clear();
   if (journal_ != nullptr) journal_->begin_round();
@@ -155,7 +150,7 @@ bool GraphSearch::deepen() {
 Path GraphSearch::solution() const {
   Path path;
   for (NodeId id = current_; id != NodeId::none; id = frontier_[id].parent) {
-    const Node& node = frontier_[id];
+    const Node node = frontier_[id];
     path.states.push_back(states_[node.state]);
     if (node.parent != NodeId::none) path.labels.push_back(labels_[node.label]);
   }
@@ -165,7 +160,7 @@ Path GraphSearch::solution() const {
 }
 
 std::size_t GraphSearch::bytes() const {
-  return states_.bytes() + labels_.bytes() + frontier_.bytes() + bytes_in(estimates_);
+  return states_.bytes() + labels_.bytes() + frontier_.bytes() + estimates_.bytes();
 }
 
 std::string GraphSearch::measures_of(const Node& node) const {

@@ -47,7 +47,7 @@ class GraphSearch final : public PathSearch {
   std::uint32_t depth_bound_;  // of this round, when deepening
   Frontier frontier_;
   std::vector<StateId> starts_;
-  std::vector<double> estimates_;  // by state; negative until known
+  Column<double> estimates_;  // by state; negative until known
   Node awaiting_estimate_;
   NodeId current_ = NodeId::none;
   bool found_ = false;

@@ -190,9 +190,8 @@ bool Session::append_label(Cell term) {
   return false;
 }
 
-std::optional<double> need_measure(Machine& m, Cell term, std::string_view what,
-                                   bool may_be_infinite) {
-  if (term.is_small() && term.small_value() >= 0) return static_cast<double>(term.small_value());
+std::optional<double> need_other_measure(Machine& m, Cell term, std::string_view what,
+                                         bool may_be_infinite) {
   if (may_be_infinite && (term == atom::inf || term == atom::infinite)) return infinity;
   const auto fault = [&](Cell formal) {
     return throw_error(m, formal, fmt::format("{} must be a number that is not negative", what));

@@ -73,8 +73,14 @@ class Session final : public Resource {
   Interner<NumberId> large_values_;
 };
 
+std::optional<double> need_other_measure(Machine& m, Cell term, std::string_view what,
+                                         bool may_be_infinite);
+
 // A cost or an estimate, which is called `what` in the error if it is no number from 0 up.
-std::optional<double> need_measure(Machine& m, Cell term, std::string_view what,
-                                   bool may_be_infinite);
+inline std::optional<double> need_measure(Machine& m, Cell term, std::string_view what,
+                                          bool may_be_infinite) {
+  if (term.is_small() && term.small_value() >= 0) return static_cast<double>(term.small_value());
+  return need_other_measure(m, term, what, may_be_infinite);
+}
 
 }  // namespace entail::search

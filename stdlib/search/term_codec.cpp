@@ -16,37 +16,52 @@ enum Kind : std::uint8_t {
   lone_atom,
   atom_item,
   item,       // a list cell, whose head follows
-  structure,  // its name; the arity follows as an integer
+  structure,  // its name and arity
   box,        // its header; the words follow
   variable,
 };
 
 constexpr int kind_bits = 3;
-constexpr std::uint64_t inline_numbers = 24;
-constexpr std::size_t longest_node = 18;
+constexpr std::size_t longest_node = 9;
+
+// The five bits hold a tiny number, the top of a two-byte one, or the length of any other.
+constexpr std::uint64_t tiny_numbers = 16;
+constexpr std::uint64_t first_length = 24;
+constexpr std::uint64_t two_byte_numbers = (first_length - tiny_numbers) << 8;
 
 // A term that makes the buffer this large is checked for cycles.
 constexpr std::size_t suspicious_size = 1 << 16;
 
-char* put(char* out, Kind kind, std::int64_t number) {
+inline char* put(char* out, Kind kind, std::int64_t number) {
   const auto bits = static_cast<std::uint64_t>(number);
-  if (bits < inline_numbers) {
-    *out = static_cast<char>(bits << kind_bits | kind);
+  const auto start = [&](std::uint64_t field) {
+    *out = static_cast<char>(field << kind_bits | kind);
+  };
+  if (bits < tiny_numbers) {
+    start(bits);
     return out + 1;
   }
-  const int extra = std::bit_width(number < 0 ? ~bits : bits) / 8;
-  *out = static_cast<char>((inline_numbers + extra) << kind_bits | kind);
   static_assert(std::endian::native == std::endian::little);
   std::memcpy(out + 1, &number, sizeof number);
+  if (bits < two_byte_numbers) {
+    start(tiny_numbers + (bits >> 8));
+    return out + 2;
+  }
+  const std::uint64_t extra = std::bit_width(number < 0 ? ~bits : bits) / 8;
+  start(first_length + extra);
   return out + 2 + extra;
 }
 
 // The number of the node at `in`, which it steps past.
-std::int64_t get(const char*& in) {
+inline std::int64_t get(const char*& in) {
   const std::uint64_t field = static_cast<std::uint8_t>(*in++) >> kind_bits;
-  if (field < inline_numbers) return static_cast<std::int64_t>(field);
+  if (field < tiny_numbers) return static_cast<std::int64_t>(field);
+  if (field < first_length) {
+    return static_cast<std::int64_t>((field - tiny_numbers) << 8 |
+                                     static_cast<std::uint8_t>(*in++));
+  }
   const char* const lowest = in;
-  in += field - inline_numbers + 1;
+  in += field - first_length + 1;
   const char* next = in - 1;
   std::int64_t number = static_cast<std::int8_t>(*next);
   while (next != lowest) number = number << 8 | static_cast<std::uint8_t>(*--next);
@@ -55,12 +70,10 @@ std::int64_t get(const char*& in) {
 
 }  // namespace
 
-inline std::int64_t TermCodec::number_of(Atom atom) {
-  if (atom.index / 64 >= atoms_.size()) [[unlikely]] {
-    atoms_.resize(atom.index / 64 + 1);
-  }
-  atoms_[atom.index / 64] |= std::uint64_t{1} << (atom.index % 64);
-  return atom.index;
+inline std::int64_t TermCodec::number_of(Functor name) {
+  const auto [entry, is_new] = numbers_.try_emplace(name.bits(), names_.size());
+  if (is_new) names_.push_back(name);
+  return entry->second;
 }
 
 std::int64_t TermCodec::number_of_variable(Cell variable) {
@@ -101,7 +114,7 @@ TermCodec::Result TermCodec::append(Cell term) {
       if (head.is_small()) {
         out = put(out, integer_item, head.small_value());
       } else if (head.is_atom()) {
-        out = put(out, atom_item, number_of(head.atom()));
+        out = put(out, atom_item, number_of(head.functor()));
       } else {
         out = put(out, item, 0);
         pending_.push_back(std::exchange(next, head));
@@ -111,10 +124,10 @@ TermCodec::Result TermCodec::append(Cell term) {
     if (next.is_small()) {
       out = put(out, integer, next.small_value());
     } else if (next.is_atom()) {
-      out = put(out, lone_atom, number_of(next.atom()));
+      out = put(out, lone_atom, number_of(next.functor()));
     } else if (next.is_structure()) {
       const Functor functor = next.functor();
-      out = put(put(out, structure, number_of(functor.name())), integer, functor.arity());
+      out = put(out, structure, number_of(functor));
       for (std::size_t index = functor.arity(); index-- > 0;)
         pending_.push_back(next.argument(index));
     } else if (next.is_box()) {
@@ -141,9 +154,10 @@ Cell TermCodec::take(std::string_view& bytes) {
   for (Cell* hole = &term;;) {
     const auto kind = static_cast<Kind>(*in & ((1 << kind_bits) - 1));
     const std::int64_t number = get(in);
-    const Atom name{static_cast<std::uint32_t>(number)};
+    const auto name = [&] { return names_[static_cast<std::size_t>(number)]; };
     if (kind == integer_item || kind == atom_item || kind == item) {
-      *hole = heap_.make_cons(kind == atom_item ? Cell(name) : Cell::small(number), atom::nil);
+      *hole =
+          heap_.make_cons(kind == atom_item ? Cell(name().name()) : Cell::small(number), atom::nil);
       Cell* const pair = hole->address();
       if (kind == item) holes_.push_back(pair + 1);
       hole = kind == item ? pair : pair + 1;
@@ -152,11 +166,11 @@ Cell TermCodec::take(std::string_view& bytes) {
     if (kind == integer) {
       *hole = Cell::small(number);
     } else if (kind == lone_atom) {
-      *hole = name;
+      *hole = name().name();
     } else if (kind == structure) {
-      const auto arity = static_cast<std::size_t>(get(in));
+      const std::size_t arity = name().arity();
       Cell* const cells = heap_.allocate(arity + 1);
-      cells[0] = Cell::header(Functor(name, arity));
+      cells[0] = Cell::header(name());
       *hole = Cell::pointer(Tag::structure, cells);
       for (std::size_t index = arity; index > 0; --index) holes_.push_back(cells + index);
     } else if (kind == box) {
@@ -179,11 +193,7 @@ Cell TermCodec::take(std::string_view& bytes) {
 }
 
 void TermCodec::mark_atoms(AtomTable& table) const {
-  for (std::uint32_t word = 0; word < atoms_.size(); ++word) {
-    for (std::uint64_t bits = atoms_[word]; bits != 0; bits &= bits - 1) {
-      table.mark(Atom{word * 64 + static_cast<std::uint32_t>(std::countr_zero(bits))});
-    }
-  }
+  for (const Functor name : names_) table.mark(name.name());
 }
 
 }  // namespace entail::search

@@ -2,9 +2,11 @@
 // bytes. A list of small numbers takes one byte an item, where the heap takes sixteen.
 //
 // Subterms follow their parent, left to right. Each starts with a byte of three bits for its kind
-// and five for a small number or for the length of the larger one that follows.
+// and five for a small number, or for the start or the length of a larger one. Names are numbered
+// as they are met, so theirs are small too.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -40,13 +42,14 @@ class TermCodec final : public AtomHolder {
 
  private:
   bool make_room(std::size_t bytes, Cell term);
-  std::int64_t number_of(Atom atom);
+  std::int64_t number_of(Functor name);
   std::int64_t number_of_variable(Cell variable);
 
   Heap& heap_;
   std::vector<char> buffer_;
   std::size_t size_ = 0;
-  std::vector<std::uint64_t> atoms_;  // a bit for each
+  std::vector<Functor> names_;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> numbers_;
   std::vector<Cell> pending_;
   std::vector<Cell*> holes_;
   std::vector<Cell> variables_;
