@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "engine/term/number.hpp"
+#include "engine/term/stored_term.hpp"
 #include "engine/term/visit_guard.hpp"
 
 namespace entail {
@@ -188,6 +189,22 @@ std::vector<Cell> variables_of(Cell term) {
   VariableCollector collector;
   collector.add_those_of(term);
   return collector.found();
+}
+
+std::vector<Cell> singletons_of(Heap& heap, Cell term) {
+  const std::vector<Cell> variables = variables_of(term);
+  std::vector<std::size_t> occurrences(variables.size());
+  FlatBuffer buffer;
+  std::vector<Cell> roots = variables;
+  roots.push_back(term);
+  for (const Cell cell : buffer.assign(heap, roots).cells) {
+    if (cell.is_variable()) ++occurrences[cell.bits() / sizeof(Cell)];
+  }
+  std::vector<Cell> singletons;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    if (occurrences[i] == 2) singletons.push_back(variables[i]);
+  }
+  return singletons;
 }
 
 std::vector<Cell> attributed_variables_of(Cell term) {

@@ -19,6 +19,8 @@ bool occurs_in(Cell variable, Cell term);
 
 // The distinct unbound variables, depth first and left to right.
 std::vector<Cell> variables_of(Cell term);
+// Those of them that occur once.
+std::vector<Cell> singletons_of(Heap& heap, Cell term);
 // The attributed variables, including those reached through attributes.
 std::vector<Cell> attributed_variables_of(Cell term);
 

@@ -33,6 +33,10 @@
   X(search) \
   X(profiler) \
   X(toplevel) \
+  X(character_io) \
+  X(operators) \
+  X(streams) \
+  X(term_io) \
   /* end */
 // clang-format on
 

@@ -137,23 +137,6 @@ Outcome term_variables(Machine& m, Args args) {
                  m.make_list(variables_of(args[0]), args.size() == 3 ? args[2] : atom::nil));
 }
 
-// Those that occur once, in a term that is not cyclic.
-std::vector<Cell> singletons_of(Heap& heap, Cell term) {
-  const std::vector<Cell> variables = variables_of(term);
-  std::vector<std::size_t> occurrences(variables.size());
-  FlatBuffer buffer;
-  std::vector<Cell> roots = variables;
-  roots.push_back(term);
-  for (const Cell cell : buffer.assign(heap, roots).cells) {
-    if (cell.is_variable()) ++occurrences[cell.bits() / sizeof(Cell)];
-  }
-  std::vector<Cell> singletons;
-  for (std::size_t i = 0; i < variables.size(); ++i) {
-    if (occurrences[i] == 2) singletons.push_back(variables[i]);
-  }
-  return singletons;
-}
-
 //! term_singletons(@Term, -Variables) is det.
 // The variables that occur once in Term.
 Outcome term_singletons(Machine& m, Args args) {
