@@ -72,7 +72,8 @@ Enforcement::~Enforcement() {
   for (const AlarmId alarm : alarms_) machine_.clear_alarm(alarm);
   if (limits_.seconds) *limits_.seconds -= wall_seconds() - start_time_;
   if (limits_.inferences) {
-    *limits_.inferences -= std::min(*limits_.inferences, machine_.inferences() - start_count_);
+    const std::uint64_t used = std::max<std::uint64_t>(machine_.inferences() - start_count_, 1);
+    *limits_.inferences -= std::min(*limits_.inferences, used);
   }
   if (limits_.bytes) machine_.set_stack_limit(stack_limit_);
   // A stop that came too late for this query must not hit the next.

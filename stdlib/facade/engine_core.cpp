@@ -93,7 +93,12 @@ Outcome EngineCore::enter(QueryOptions& limits, const std::function<Outcome()>& 
 }
 
 bool EngineCore::run(QueryOptions& limits, const std::function<Outcome()>& prolog) {
-  if (limits.stop.stop_requested()) throw GaveUp(GaveUp::Reason::cancelled);
+  // Backtracking into a built-in can give answer after answer without passing a safe point.
+  if (limits.stop.stop_requested() || machine_.options().interrupt->exchange(false)) {
+    throw GaveUp(GaveUp::Reason::cancelled);
+  }
+  if (limits.seconds && *limits.seconds <= 0) throw GaveUp(GaveUp::Reason::time);
+  if (limits.inferences == 0U) throw GaveUp(GaveUp::Reason::inferences);
   const Outcome outcome = enter(limits, prolog);
   if (outcome.was_raised()) throw_ball(limits);
   return outcome.succeeded();
