@@ -55,7 +55,7 @@ void Answers::State::close() {
   });
   scope_.reset();
   core_->open_queries.pop_back();
-  if (stage_ != Stage::exhausted) stage_ = Stage::closed;
+  stage_ = stage_ == Stage::running ? Stage::exhausted : Stage::closed;
 }
 
 void Answers::State::come_to_top() {
@@ -75,14 +75,14 @@ std::vector<std::string> Answers::State::variables() const {
 bool Answers::State::next() {
   if (stage_ == Stage::exhausted) return false;
   come_to_top();
-  stage_ = Stage::exhausted;
+  stage_ = Stage::running;
   try {
     if (core_->run(options_, [this] { return query_->next(); })) stage_ = Stage::solved;
   } catch (...) {
     close();
     throw;
   }
-  if (stage_ == Stage::exhausted) close();
+  if (stage_ == Stage::running) close();
   return stage_ == Stage::solved;
 }
 

@@ -29,7 +29,7 @@ class Answers::State final : public OpenQuery {
   void close() override;
 
  private:
-  enum class Stage : std::uint8_t { fresh, solved, exhausted, closed };
+  enum class Stage : std::uint8_t { fresh, running, solved, exhausted, closed };
 
   void come_to_top();
   Machine& at_solution();

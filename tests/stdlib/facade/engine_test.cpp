@@ -171,7 +171,7 @@ TEST_CASE("a sandbox keeps programs from the host, but lets the host load files"
        {"open(F, read, _)", "open(F, write, _)", "consult(F)", "see(F)", "tell(F)",
         "delete_file(F)", "exists_file(F)", "read_file_to_string(F, _, [])", "shell(true), F = F",
         "getenv('HOME', _), F = F"}) {
-    CAPTURE(goal);
+    INFO(std::string(goal));
     const std::string refused =
         std::string("catch((") + goal + ", fail), error(E, _), functor(E, permission_error, _))";
     CHECK(engine.holds(refused, {{"F", program}}));
