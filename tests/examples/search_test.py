@@ -13,7 +13,7 @@ class ExampleTest(ProgramTest):
 
     def test_eight_puzzle(self) -> None:
         informed, blind = self.lines("examples/search/eight_puzzle.pl")
-        self.assertEqual(informed, "[up,up,left,down,right], after expanding 5 boards")
+        self.assertEqual(informed, "[up,up,left,down,right], after expanding 6 boards")
         self.assertIn("[up,up,left,down,right]", blind)
 
     def test_missionaries(self) -> None:

@@ -44,7 +44,7 @@ test(closure_is_a_set, Count-Fired == 9-12) :-
 test(a_run_goes_on_where_the_last_stopped, Texts == ["3", "21", "", "4", "4321"]) :-
     given([(show when a(X) then write(X))], [a(1), a(2), a(3)]),
     output([limit(1)], A), output([], B), output([], C),
-    assertz(a(4)), output([], D),
+    assertz(user:a(4)), output([], D),
     reset_rules, output([], E),
     Texts = [A, B, C, D, E].
 

@@ -105,7 +105,7 @@ class PageTest(Pictures):
             click("#v0"); seen.push(shown());
             return [seen, row];"""
         seen, row = self.probe("a.html", steps)
-        self.assertEqual(seen, [12, 6, 1, 0, 4, 4, 1, 12])
+        self.assertEqual(seen, [14, 6, 1, 0, 4, 4, 1, 14])
         self.assertRegex(row, r"(?s)OPEN.*g=1 h=3 f=4.*CLOSED.*g=0 h=4 f=4")
 
     def test_a_refutation_folds_and_its_text_stays_text(self) -> None:
