@@ -19,7 +19,7 @@ constexpr auto aliases = std::to_array<Alias>({
     {"ctypes", built_in},      {"dcgs", "dcg/sequences"}, {"dialect", built_in},
     {"edinburgh", "legacy"},   {"filesex", built_in},     {"format", built_in},
     {"iso_ext", built_in},     {"make", built_in},        {"operators", built_in},
-    {"pio", "pure_input"},     {"pprint", "listing"},     {"prolog_stack", built_in},
+    {"pio", "pure_input"},     {"prolog_stack", built_in},
     {"prolog_code", "terms"},  {"quintus", "legacy"},     {"read_util", "readutil"},
     {"shell", built_in},       {"statistics", "timing"},  {"streams", built_in},
     {"strings", built_in},     {"system", built_in},      {"tables", built_in},
