@@ -243,7 +243,7 @@ place_text(question, "the question").
 place_text(clause(Reference, (Head :- _)), Text) :-
     functor(Head, Name, Arity),
     (   '$clause_origin'(Reference, File, Line)
-    ->  file_base_name(File, Base),
-        format(string(Text), 'the clause for ~q at ~w:~d', [Name/Arity, Base, Line])
+    ->  '$display_path'(File, Shown),
+        format(string(Text), 'the clause for ~q at ~w:~d', [Name/Arity, Shown, Line])
     ;   format(string(Text), 'an asserted clause for ~q', [Name/Arity])
     ).

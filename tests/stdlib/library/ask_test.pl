@@ -107,7 +107,7 @@ answers(Goal, Method, Answers) :-
 :- begin_tests(ask).
 
 test(left_recursion, set(X == [a, b, c, d])) :- ask(reaches(a, X)).
-test(each_answer_once, all(X == [c])) :- ask(( link(X, _), link(X, _), X == c )).
+test(each_answer_once, all(X == [a, b])) :- ask(member(X, [a, b, a])).
 test(negation, all(X == [d])) :- ask(dead_end(X)).
 test(occurs_check_in_a_fact, fail) :- ask(wraps(_)).
 test(occurs_check_in_a_library, fail) :- ask(member(X, [f(X)])).
@@ -119,16 +119,16 @@ test(side_effect, error(backward_error(_))) :- ask(noisy(_)).
 test(moded_table, all(N == [3])) :- ask(distance(a, d, N)).
 test(unknown_method, error(domain_error(_, sideways))) :- ask(true, [by(sideways)]).
 
-test(follows_facts, cleanup(retract(link(d, e)))) :-
+test(follows_facts, cleanup(retract(user:link(d, e)))) :-
     \+ ask(reaches(a, e)),
     \+ why(reaches(a, e), _),
-    assertz(link(d, e)),
+    assertz(user:link(d, e)),
     ask(reaches(a, e)),
     explained(reaches(a, e)).
 
-test(follows_rules, cleanup(retract((link(d, _) :- _ = _)))) :-
+test(follows_rules, cleanup(retract(user:(link(d, _) :- _ = _)))) :-
     \+ ask(reaches(a, f)),
-    assertz((link(d, X) :- X = f)),
+    assertz(user:(link(d, X) :- X = f)),
     ask(reaches(a, f)).
 
 test(three_methods_agree, forall(between(1, 40, Seed))) :-
