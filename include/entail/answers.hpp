@@ -16,7 +16,7 @@
 
 namespace entail {
 
-struct Binding {
+struct NamedTerm {
   std::string name;
   Term value;
 };
@@ -74,8 +74,8 @@ class GaveUp : public Error {
 
 // One solution. It is a plain value, and outlives its query and its engine.
 struct Answer {
-  std::vector<Binding> bindings;  // in the order of the query, less names that start with '_'
-  std::vector<Term> constraints;  // goals such as dif(X, a) that must hold as well
+  std::vector<NamedTerm> bindings;  // in the order of the query, less names that start with '_'
+  std::vector<Term> constraints;    // goals such as dif(X, a) that must hold as well
 
   // Throws Error if there is no such variable.
   const Term& operator[](std::string_view name) const;

@@ -71,13 +71,13 @@ class Engine {
   void add(const Term& clause);
 
   // `parameters` give values to variables of the goal: pass data this way, never as pasted text.
-  Answers query(std::string_view goal, const std::vector<Binding>& parameters = {},
+  Answers query(std::string_view goal, const std::vector<NamedTerm>& parameters = {},
                 const QueryOptions& options = {});
   Answers solve(const Term& goal, const QueryOptions& options = {});
 
-  std::optional<Answer> first(std::string_view goal, const std::vector<Binding>& parameters = {},
+  std::optional<Answer> first(std::string_view goal, const std::vector<NamedTerm>& parameters = {},
                               const QueryOptions& options = {});
-  bool holds(std::string_view goal, const std::vector<Binding>& parameters = {},
+  bool holds(std::string_view goal, const std::vector<NamedTerm>& parameters = {},
              const QueryOptions& options = {});
 
   // A PrologError that the function throws is raised as its ball, and any other exception as

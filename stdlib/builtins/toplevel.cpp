@@ -1,9 +1,8 @@
 // The toplevel and the debugger.
 
 #include "engine/term/list.hpp"
-#include "parser/prolog/scanner.hpp"
 #include "stdlib/builtins/builtins.hpp"
-#include "stdlib/io/streams.hpp"
+#include "stdlib/io/term_io.hpp"
 #include "stdlib/io/text.hpp"
 #include "stdlib/loader/messages.hpp"
 #include "stdlib/toplevel/answer_text.hpp"
@@ -37,17 +36,28 @@ Outcome remember_query(Machine& m, Args args) {
   return true;
 }
 
+// No further line could close the quote, so waiting for one would only swallow the next query.
+bool has_open_quote(Machine& m, std::string_view text) {
+  io::TermIo& io = io::term_io(m);
+  const prolog::Reading reading =
+      io.reader.read(std::string(text) + '\n', io.syntax(m.database().user()));
+  return reading.status == prolog::Reading::error &&
+         reading.fault == prolog::Fault::end_of_line_in_quoted;
+}
+
 // '$scan_query'(+Text, -Scan): blank, unfinished or complete(Query, Rest).
 Outcome scan_query(Machine& m, Args args) {
-  const std::optional<io::Text> text = io::need_text(m, args[0]);
-  if (!text) return raised;
-  const auto [status, end] = prolog::scan_clause(text->view(), m.iso);
-  if (status != prolog::ClauseScan::complete) {
-    return m.unify(args[1],
-                   m.make_atom(status == prolog::ClauseScan::blank ? "blank" : "unfinished"));
+  const std::optional<io::Text> input = io::need_text(m, args[0]);
+  if (!input) return raised;
+  const std::string_view text = input->view();
+  auto [status, end] = prolog::scan_clause(text, m.iso);
+  if (status == prolog::ClauseScan::blank) return m.unify(args[1], m.make_atom("blank"));
+  if (status == prolog::ClauseScan::unfinished) {
+    if (!has_open_quote(m, text)) return m.unify(args[1], m.make_atom("unfinished"));
+    end = text.size();
   }
-  return m.unify(args[1], m.make_compound("complete", {m.make_string(text->view().substr(0, end)),
-                                                       m.make_string(text->view().substr(end))}));
+  const Cell query = m.make_string(text.substr(0, end));
+  return m.unify(args[1], m.make_compound("complete", {query, m.make_string(text.substr(end))}));
 }
 
 // '$answer_text'(+Bindings, +MostBytes, -Text, -WasCut), for a list of Name = Value.

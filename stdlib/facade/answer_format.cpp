@@ -98,7 +98,7 @@ std::string to_json(const Answer& answer) {
 
 std::string to_csv(const Answer& answer) {
   std::string row;
-  for (const Binding& binding : answer.bindings) {
+  for (const NamedTerm& binding : answer.bindings) {
     if (&binding != answer.bindings.data()) row += ',';
     row += csv_field(binding.value);
   }

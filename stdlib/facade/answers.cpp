@@ -23,10 +23,10 @@ Cell asked_by(Machine& m, Cell goal, Reasoning method) {
 }  // namespace
 
 const Term& Answer::operator[](std::string_view name) const {
-  const auto found = std::ranges::find(bindings, name, &Binding::name);
+  const auto found = std::ranges::find(bindings, name, &NamedTerm::name);
   if (found != bindings.end()) return found->value;
   std::vector<std::string_view> names;
-  for (const Binding& binding : bindings) names.push_back(binding.name);
+  for (const NamedTerm& binding : bindings) names.push_back(binding.name);
   throw Error(fmt::format("the answer has no variable {}{}", name, did_you_mean(name, names)));
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 // A variable that is given a value is no longer one of the query's.
 Cell read_goal(EngineCore& core, TermBridge& bridge, std::string_view text,
-               const std::vector<Binding>& parameters) {
+               const std::vector<NamedTerm>& parameters) {
   Machine& m = core.machine();
   const std::optional<Cell> goal = io::parse_term(m, text);
   if (!goal) core.throw_ball();
@@ -24,7 +24,7 @@ Cell read_goal(EngineCore& core, TermBridge& bridge, std::string_view text,
   std::vector<std::string_view> names;
   for (const prolog::NamedVariable& variable : variables) {
     names.push_back(variable.name);
-    if (std::ranges::count(parameters, variable.name, &Binding::name) == 0) {
+    if (std::ranges::count(parameters, variable.name, &NamedTerm::name) == 0) {
       bridge.name({std::string(variable.name), variable.variable});
     }
   }
@@ -65,7 +65,7 @@ std::size_t Engine::load_text(std::string text, std::string_view name,
 
 void Engine::add(const Term& clause) { solve(Term::compound("assertz", {clause})).next(); }
 
-Answers Engine::query(std::string_view goal, const std::vector<Binding>& parameters,
+Answers Engine::query(std::string_view goal, const std::vector<NamedTerm>& parameters,
                       const QueryOptions& options) {
   return Answers(std::make_unique<Answers::State>(core_, options, [&](TermBridge& bridge) {
     return read_goal(*core_, bridge, goal, parameters);
@@ -77,14 +77,14 @@ Answers Engine::solve(const Term& goal, const QueryOptions& options) {
       core_, options, [&](TermBridge& bridge) { return bridge.to_cell(goal); }));
 }
 
-std::optional<Answer> Engine::first(std::string_view goal, const std::vector<Binding>& parameters,
+std::optional<Answer> Engine::first(std::string_view goal, const std::vector<NamedTerm>& parameters,
                                     const QueryOptions& options) {
   Answers answers = query(goal, parameters, options);
   if (!answers.next()) return std::nullopt;
   return answers.answer();
 }
 
-bool Engine::holds(std::string_view goal, const std::vector<Binding>& parameters,
+bool Engine::holds(std::string_view goal, const std::vector<NamedTerm>& parameters,
                    const QueryOptions& options) {
   return query(goal, parameters, options).next();
 }

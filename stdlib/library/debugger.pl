@@ -120,6 +120,11 @@ prove([Goal|Goals], Module, Depth, Rest) :-
         is_control(Goal)
     ->  choose(Goal, Goals, Module, Depth, Next),
         prove(Next, Module, Depth, Rest)
+    ;   compound(Goal),
+        Goal =.. [call, Closure|Extra],
+        callable(Closure)
+    ->  apply_watched(Module:Closure, Extra, Depth),
+        prove(Goals, Module, Depth, Rest)
     ;   box(Goal, Module, Depth),
         prove(Goals, Module, Depth, Rest)
     ).
@@ -215,13 +220,37 @@ resolve(Goal, Module, Depth) :-
 
 map_meta_arguments(Map, Module:Goal, Mapped) :-
     (   compound(Goal),
-        predicate_property(Module:Goal, meta_predicate(Declaration))
+        meta_declaration(Module:Goal, Declaration)
     ->  Goal =.. [Name|Arguments],
         Declaration =.. [_|Kinds],
         maplist(Map, Kinds, Arguments, NewArguments),
         Mapped =.. [Name|NewArguments]
     ;   Mapped = Goal
     ).
+
+meta_declaration(Module:Goal, Declaration) :-
+    (   predicate_property(Module:Goal, meta_predicate(Declaration))
+    ->  true
+    ;   \+ '$traceable'(Module:Goal, _),
+        functor(Goal, Name, Arity),
+        functor(Declaration, Name, Arity),
+        calls_goals(Declaration)
+    ).
+
+% Built-ins need no declaration to run, and so have none.
+calls_goals(not(0)).
+calls_goals(once(0)).
+calls_goals(ignore(0)).
+calls_goals(forall(0, 0)).
+calls_goals(catch(0, ?, 0)).
+calls_goals(call_cleanup(0, ?)).
+calls_goals(setup_call_cleanup(0, 0, ?)).
+calls_goals(findall(?, 0, ?)).
+calls_goals(findall(?, 0, ?, ?)).
+calls_goals(bagof(?, ^, ?)).
+calls_goals(setof(?, ^, ?)).
+calls_goals(phrase(//, ?)).
+calls_goals(phrase(//, ?, ?)).
 
 qualify(Module, Kind, Argument, Qualified) :-
     (   ( integer(Kind) ; memberchk(Kind, [:, ^, //]) ),

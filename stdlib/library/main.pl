@@ -8,7 +8,7 @@
 
 main :-
     (   current_predicate(Module:main/1)
-    ->  current_prolog_flag(argv, [_|Arguments]),
+    ->  current_prolog_flag(argv, Arguments),
         Module:main(Arguments)
     ;   throw(error(existence_error(procedure, main/0), _))
     ).

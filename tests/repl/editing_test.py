@@ -45,12 +45,12 @@ class Completion(TerminalTest):
     def test_predicates_and_atoms_of_the_program(self) -> None:
         self.write("family.pl", "grandmother(wilhelmina).\n")
         terminal = self.start("family.pl")
-        complete(terminal, "grandm", "grandmother")
-        complete(terminal, "(wilh", "wilhelmina")
+        complete(terminal, "grandm", "other")
+        complete(terminal, "(wilh", "elmina")
         self.assertEqual(terminal.ask(")."), "true.")
 
     def test_library_predicates_that_are_not_loaded_yet(self) -> None:
-        complete(self.start(), "list_to_ass", "list_to_assoc")
+        complete(self.start(), "list_to_ass", "oc")
 
     def test_several_choices_are_listed(self) -> None:
         complete(self.start(), "atom_c", r"atom_chars +atom_codes +atom_concat")
@@ -58,7 +58,7 @@ class Completion(TerminalTest):
     def test_file_names(self) -> None:
         self.write("data/家族.pl", "loaded.\n")
         terminal = self.start()
-        complete(terminal, "consult('da", "data/")
+        complete(terminal, "consult('da", "ta/")
         complete(terminal, "", "家族.pl'")
         self.assertEqual(terminal.ask("), loaded."), "true.")
 

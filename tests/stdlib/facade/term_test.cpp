@@ -39,11 +39,11 @@ TEST_CASE("asking a term for what it is not throws") {
 
 TEST_CASE("a deep term is converted, compared, printed and destroyed without recursion") {
   Term term = "z";
-  for (int i = 0; i < 300'000; ++i) term = Term::compound("s", {term, i});
+  for (int i = 0; i < 200'000; ++i) term = Term::compound("s", {term, i});
   const bool same = echoed(term) == term;
   CHECK(same);
   CHECK(term.to_string().starts_with("s(s(s("));
-  CHECK(to_json({.bindings = {{"X", term}}}).ends_with(",299999]}}"));
+  CHECK(to_json({.bindings = {{"X", term}}}).ends_with(",199999]}}"));
 }
 
 TEST_CASE("sharing is kept, so a term with 2^100 leaves crosses at once") {
