@@ -50,4 +50,7 @@ function(entail_bundle_layers target)
   target_link_libraries(${target} PRIVATE
     fmt::fmt GMP::gmp CaDiCaL::cadical utf8proc::utf8proc Threads::Threads
     ${ENTAIL_NATIVE_LIBRARIES})
+  if(ENTAIL_SANITIZE)
+    target_link_options(${target} INTERFACE -fsanitize=${ENTAIL_SANITIZE})
+  endif()
 endfunction()

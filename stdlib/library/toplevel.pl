@@ -102,12 +102,14 @@ answer_text(Text) :-
     ;   answer(Query, Bindings)
     ).
 
-% A line such as "prove ∃x P(x)" holds a formula in textbook notation.
+% A line such as "prove ∃x P(x)" holds a formula in textbook notation, unless the program has made
+% the verb an operator.
 formula_command(Text, Command) :-
     once(sub_string(Text, Before, 1, After, " ")),
     sub_atom(Text, 0, Before, _, Verb),
     sub_string(Text, _, After, 0, Formula),
-    formula_goal(Verb, Formula, Command).
+    formula_goal(Verb, Formula, Command),
+    \+ current_op(_, _, user:Verb).
 
 formula_goal(tell, Formula, axiom(Formula)).
 formula_goal(prove, Formula, show_proof(Formula)).

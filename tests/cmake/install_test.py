@@ -1,7 +1,6 @@
 """What `cmake --install` lays down is enough for a user, and for another project."""
 
 import subprocess
-import unittest
 from pathlib import Path
 
 from tests.support.program import ENTAIL, ROOT, ProgramTest
@@ -9,10 +8,6 @@ from tests.support.program import ENTAIL, ROOT, ProgramTest
 BUILD = Path(ENTAIL).parent
 
 
-@unittest.skipUnless(
-    "ENTAIL_SANITIZE:STRING=\n" in (BUILD / "CMakeCache.txt").read_text(encoding="utf-8"),
-    "a sanitized library links only into a sanitized program",
-)
 class Install(ProgramTest):
     def output_of(self, *command: str | Path) -> str:
         run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
