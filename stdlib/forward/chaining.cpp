@@ -57,16 +57,18 @@ Limits Chaining::limits() const {
   return {.deadline = m_.deadline(), .cancelled = m_.options().interrupt};
 }
 
+void Chaining::shed_garbage() {
+  if (!state_) return;
+  const std::size_t needed = state_->knowledge.constants_read() + state_->constants_derived;
+  if (state_->database.constants.count() > tolerated_garbage + 4 * needed) drop_everything();
+}
+
 Outcome Chaining::attempt(const std::function<Outcome(Knowledge&)>& work) {
   if (is_busy_) {
     return permission_error(m_, "reenter", "forward_chaining", atom::nil,
                             "a library that it loads has called it");
   }
-  if (state_ && state_->database.constants.count() >
-                    tolerated_garbage +
-                        4 * (state_->knowledge.constants_read() + state_->constants_derived)) {
-    drop_everything();
-  }
+  shed_garbage();
   const auto give_up = [&](Exhaustion reason, std::string_view message) -> Outcome {
     drop_everything();
     if (reason != Exhaustion::memory && m_.interrupted()) return raised;
@@ -180,11 +182,12 @@ void Chaining::collect_clauses(Declared& declared) {
 void Chaining::note_change(Predicate& holder, Cell head, Cell body, bool is_added) {
   Holding* holding = state_ ? state_->knowledge.find(holder) : nullptr;
   if (!holding) return;
-  const bool may_drop = !is_busy_ && !is_editing_;
   try {
     if (deref(body) == atom::true_ && state_->knowledge.codec().encode_arguments(head, row_)) {
       apply_change(*holding, is_added);
-      if (++state_->unread_changes > tolerated_garbage && may_drop) drop_everything();
+      if (holding->maintained && ++state_->unread_changes > tolerated_garbage)
+        drop_materialisation();
+      if (!is_busy_) shed_garbage();
       return;
     }
   } catch (const Exhausted&) {
@@ -211,29 +214,43 @@ void Chaining::apply_change(Holding& holding, bool is_added) {
 
 void Chaining::refresh(Declared& declared) {
   for (Declared& each : declared_) collect_clauses(each);
-  if (materialised(declared)) {
-    propagate();
-  } else {
-    // A fault in one forward predicate should not stop the reading of an unrelated one.
-    try {
+  // A fault in one forward predicate should not stop the reading of an unrelated one.
+  try {
+    if (materialised(declared) && !has_changed_wholesale()) {
+      propagate();
+    } else {
       materialise(this->declared());
-    } catch (const RuleError&) {
-      materialise({&declared.shown});
-    } catch (const BallRaised&) {
-      materialise({&declared.shown});
     }
+  } catch (const RuleError&) {
+    materialise({&declared.shown});
+  } catch (const BallRaised&) {
+    materialise({&declared.shown});
   }
-  if (!declared.is_mirrored) {
-    const Raise editing(is_editing_);
-    m_.database().erase_all(declared.shown);
-    const Relation& rows = *materialised(declared);
-    for (RowNumber number = 0; number < rows.end(); ++number) {
-      if (rows.is_visible(number, Window::full)) show(declared, rows.row(number), true);
-    }
-    declared.is_mirrored = true;
-  }
+  if (!declared.is_mirrored) mirror(declared);
   is_current_ = true;
   state_->unread_changes = 0;
+}
+
+// Then deriving afresh is cheaper than working the changes through.
+bool Chaining::has_changed_wholesale() const {
+  std::size_t facts = 0;
+  for (const Predicate* holder : state_->materialisation->fact_holders) {
+    if (holder) facts += entail::Database::clause_count(*holder);
+  }
+  return state_->unread_changes > 1000 + facts / 4;
+}
+
+void Chaining::mirror(Declared& declared) {
+  const Raise editing(is_editing_);
+  m_.database().erase_all(declared.shown);
+  const Relation& rows = *materialised(declared);
+  std::optional<Row> last;
+  for (RowNumber number = 0; number < rows.end(); ++number) {
+    if (rows.is_visible(number, Window::full)) show(declared, last.emplace(rows.row(number)), true);
+  }
+  // Erasing a fact builds the machine's index for it now, and not during the first update.
+  if (last) show(declared, *last, false), show(declared, *last, true);
+  declared.is_mirrored = true;
 }
 
 void Chaining::materialise(const std::vector<Predicate*>& predicates) {
@@ -270,12 +287,7 @@ void Chaining::propagate() {
       show(declared, row, is_added);
     }
   };
-  try {
-    reasoning.maintenance->update(limits(), report);
-  } catch (const RuleError&) {
-    drop_materialisation();
-    throw;
-  }
+  reasoning.maintenance->update(limits(), report);
   for (Declared& declared : declared_) {
     for (const Tuple& row : std::exchange(declared.disturbed, {})) {
       show(declared, row, false);
@@ -325,6 +337,7 @@ void Chaining::drop_materialisation() {
     holding->facts->forget_removed();
   }
   state_->materialisation.reset();
+  state_->unread_changes = 0;
 }
 
 void Chaining::drop_everything() {

@@ -72,12 +72,15 @@ class Chaining : public Service, PredicateObserver {
   void collect_clauses(Declared& declared);
   void refresh(Declared& declared);
   void materialise(const std::vector<Predicate*>& predicates);
+  [[nodiscard]] bool has_changed_wholesale() const;
+  void mirror(Declared& declared);
   void propagate();
   void show(Declared& declared, Row row, bool is_present);
   [[nodiscard]] Relation* materialised(const Declared& declared) const;
   void fall_behind();
   void drop_materialisation();
   void drop_everything();
+  void shed_garbage();
 
   Machine& m_;
   std::unique_ptr<State> state_;
