@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "entail/error.hpp"
+#include "entail/prove.hpp"
 #include "entail/term.hpp"
 
 namespace entail {
@@ -121,9 +122,9 @@ class Answers {
 
   // These describe the solution that next() has just found.
   Answer answer();
-  std::string text();         // "X = 1, dif(Y, a)" or "true", with the program's operators
-  std::string explanation();  // what why/1 prints
-  Term proof();               // what why/2 gives
+  std::string text();  // "X = 1, dif(Y, a)" or "true", with the program's operators
+  Term proof();        // as why/2 gives it
+  std::string explanation(ProofFormat format = ProofFormat::text);  // any format but TSTP
 
  private:
   std::unique_ptr<State> state_;

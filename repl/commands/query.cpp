@@ -23,8 +23,8 @@ AnswerFormat format_of(const Invocation& invocation) {
   return format == "csv" ? AnswerFormat::csv : AnswerFormat::text;
 }
 
-// What an explanation is called beside the variables, whose names never start in lower case.
-constexpr const char* proof_key = "proof";
+// No variable can have this name.
+constexpr const char* proof_column = "proof";
 
 std::string current_answer(Answers& answers, AnswerFormat format, bool explain) {
   if (format == AnswerFormat::text) {
@@ -33,10 +33,9 @@ std::string current_answer(Answers& answers, AnswerFormat format, bool explain) 
   }
   Answer answer = answers.answer();
   if (format == AnswerFormat::json) {
-    if (explain) answer.bindings.push_back({proof_key, answers.proof()});
-    return to_json(answer) + '\n';
+    return to_json(answer, explain ? answers.explanation(ProofFormat::json) : "") + '\n';
   }
-  if (explain) answer.bindings.push_back({proof_key, answers.explanation()});
+  if (explain) answer.bindings.push_back({proof_column, answers.explanation()});
   return to_csv(answer) + '\n';
 }
 
@@ -53,7 +52,7 @@ ExitStatus run(const Invocation& invocation) {
     Answers answers = session.engine().query(invocation.operands.front(), {}, options);
     if (format == AnswerFormat::csv) {
       std::vector<std::string> columns = answers.variables();
-      if (explain) columns.emplace_back(proof_key);
+      if (explain) columns.emplace_back(proof_column);
       print(csv_header(columns) + '\n');
     }
     std::uint64_t count = 0;

@@ -83,16 +83,25 @@ std::string csv_field(const Term& term) {
 
 }  // namespace
 
-std::string to_json(const Answer& answer) {
+std::string to_json(const Answer& answer, std::string_view proof) {
   std::string out = "{";
   JsonWriter writer(out);
-  const auto add = [&](std::string_view key, const Term& value) {
+  const auto begin_member = [&](std::string_view key) {
     if (out.size() > 1) out += ',';
     out += render::json_string(key) + ':';
-    writer.write(value);
   };
-  for (const auto& [name, value] : answer.bindings) add(name, value);
-  if (!answer.constraints.empty()) add("constraints", Term::list(answer.constraints));
+  for (const auto& [name, value] : answer.bindings) {
+    begin_member(name);
+    writer.write(value);
+  }
+  if (!answer.constraints.empty()) {
+    begin_member("constraints");
+    writer.write(Term::list(answer.constraints));
+  }
+  if (!proof.empty()) {
+    begin_member("proof");
+    out += proof.substr(0, proof.find_last_not_of('\n') + 1);
+  }
   return out + '}';
 }
 

@@ -133,10 +133,15 @@ Term Answers::State::ask_about_solution(const std::function<Cell(Machine&, Cell)
   return TermBridge(m).to_term(result);
 }
 
-std::string Answers::State::explanation() {
-  const auto make_goal = [this](Machine& m, Cell text) {
-    return m.make_compound(
-        "with_output_to", {m.make_compound(atom::string, {text}), m.make_compound("why", {goal_})});
+std::string Answers::State::explanation(ProofFormat format) {
+  constexpr std::array names{"tstp", "text", "json", "dot", "html"};
+  const auto make_goal = [&](Machine& m, Cell text) {
+    const Cell proof = m.new_variable();
+    const Cell print = m.make_compound(
+        "print_proof", {proof, m.make_atom(names[static_cast<std::size_t>(format)])});
+    const Cell capture =
+        m.make_compound("with_output_to", {m.make_compound(atom::string, {text}), print});
+    return m.make_compound(atom::comma, {m.make_compound("why", {goal_, proof}), capture});
   };
   return ask_about_solution(make_goal).text();
 }
@@ -155,7 +160,7 @@ std::vector<std::string> Answers::variables() const { return state_->variables()
 bool Answers::next() { return state_->next(); }
 Answer Answers::answer() { return state_->answer(); }
 std::string Answers::text() { return state_->text(); }
-std::string Answers::explanation() { return state_->explanation(); }
+std::string Answers::explanation(ProofFormat format) { return state_->explanation(format); }
 Term Answers::proof() { return state_->proof(); }
 
 Answers::Iterator& Answers::Iterator::operator++() {

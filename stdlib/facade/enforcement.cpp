@@ -21,7 +21,7 @@ constexpr std::array<Ending, 4> endings{{
     {"time_limit", "gave up: the time limit was reached"},
     {"inference_limit", "gave up: the inference limit was reached"},
     {"memory_limit", "gave up: the memory limit was reached"},
-    {"abort", "interrupted"},
+    {"cancelled", "interrupted"},
 }};
 
 const Ending& ending_for(GaveUp::Reason reason) {
@@ -38,6 +38,7 @@ Cell unwinding(Heap& heap, GaveUp::Reason reason) {
 
 std::optional<GaveUp::Reason> reason_of(const Heap& heap, Cell ball) {
   if (!ball.is(atom::unwind, 1) || !ball.argument(0).is_atom()) return std::nullopt;
+  if (ball.argument(0) == atom::abort) return GaveUp::Reason::cancelled;
   const auto found = std::ranges::find(endings, heap.text(ball.argument(0).atom()), &Ending::atom);
   if (found == endings.end()) return std::nullopt;
   return static_cast<GaveUp::Reason>(found - endings.begin());
@@ -62,7 +63,11 @@ Enforcement::Enforcement(Machine& machine, QueryOptions& limits)
   outer_hook_ = std::move(machine.hooks.thrown);
   machine.hooks.thrown = [this](Cell ball) {
     (*outer_hook_)(ball);
-    if (const auto reason = reason_of(machine_, deref(ball))) bound_cleanup(*reason);
+    const std::optional<GaveUp::Reason> reason = reason_of(machine_, deref(ball));
+    // A toplevel may recover from Ctrl-C, but not from a stop.
+    if (reason && (reason != GaveUp::Reason::cancelled || limits_.stop.stop_requested())) {
+      bound_cleanup(*reason);
+    }
   };
 }
 

@@ -23,7 +23,7 @@ class Answers::State final : public OpenQuery {
   bool next();
   Answer answer();
   std::string text();
-  std::string explanation();
+  std::string explanation(ProofFormat format);
   Term proof();
 
   void close() override;

@@ -105,6 +105,14 @@ class Query(ProgramTest):
         lines = self.entail("query", goal, "--format", "json").stdout.splitlines()
         self.assertEqual(json.loads(lines[1]), {"X": "b,c", "Y": {"functor": "f", "args": [2]}})
 
+    def test_explanations_go_with_their_answers(self) -> None:
+        self.write("a.pl", "p(X) :- q(X).\nq(1).\nq(2).\n")
+        arguments = ("query", "p(X)", "a.pl", "--by", "backward", "--explain")
+        self.assertRegex(self.entail(*arguments).stdout, r"(?s)X = 1\n.*a.pl:2.*X = 2\n.*a.pl:3")
+        last = json.loads(self.entail(*arguments, "--format=json").stdout.splitlines()[1])
+        self.assertEqual(last["X"], 2)
+        self.assertEqual([step["conclusion"] for step in last["proof"]["steps"]], ["q(2)", "p(2)"])
+
     def test_limit(self) -> None:
         run = self.entail("query", "--limit", "2", "between(1, inf, X)")
         self.assertEqual(run.stdout, "X = 1\nX = 2\n")

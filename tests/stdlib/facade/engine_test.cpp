@@ -67,6 +67,20 @@ TEST_CASE("an answer's text uses the names of the query") {
   CHECK(all_answers(engine, "member(_, [1, 2])") == Strings{"true", "true"});
 }
 
+TEST_CASE("each method of reasoning can explain its answers") {
+  Engine engine;
+  engine.load_text("mortal(X) :- man(X).\nman(plato).\n", "greeks");
+  for (const Reasoning by :
+       {Reasoning::prolog, Reasoning::backward, Reasoning::forward, Reasoning::refutation}) {
+    Answers answers = engine.query("mortal(Who)", {}, {.by = by});
+    REQUIRE(answers.next());
+    CHECK(answers.text() == "Who = plato");
+    CHECK(answers.proof().name() == "proof");
+    CHECK(answers.explanation().find("man(plato)") != std::string::npos);
+    CHECK(!answers.next());
+  }
+}
+
 TEST_CASE("loading goes on past faults, and reports them to the host") {
   std::vector<Diagnostic> reported;
   std::string output;
@@ -111,7 +125,8 @@ TEST_CASE("another thread can cancel a query") {
     return true;
   });
   const QueryOptions options{.stop = stop.get_token()};
-  CHECK(reason_to_give_up(engine, "started, repeat, fail", options) == GaveUp::Reason::cancelled);
+  const char* stubborn = "started, repeat, '$catch_abort'((repeat, fail), fail)";
+  CHECK(reason_to_give_up(engine, stubborn, options) == GaveUp::Reason::cancelled);
   CHECK(reason_to_give_up(engine, "true", options) == GaveUp::Reason::cancelled);
   CHECK(engine.holds("numlist(1, 100000, L), sum_list(L, _)"));
 }
