@@ -145,6 +145,11 @@ class ClauseTable {
     Position& chain = unkeyed_first ? cursor.unkeyed : cursor.keyed;
     const Position taken = chain;
     chain = candidate_from(next_in(cursor.index, taken), cursor, probe);
+    // The rows of an index's chain lie far apart, and the next call will look at this one.
+    if (cursor.index != nullptr && chain != no_position &&
+        cursor.index->next[chain] != no_position) {
+      __builtin_prefetch(&row(cursor.index->next[chain]));
+    }
     return taken;
   }
 

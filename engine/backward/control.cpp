@@ -53,7 +53,7 @@ ChoicePoint* enter_condition(Machine& m, Cell module, Cell level, Cell then, Cel
   return m.control.choice;
 }
 
-Outcome enter_predicate(Machine& m, Module& module, Cell goal, std::span<const Cell> extra) {
+inline Outcome enter_predicate(Machine& m, Module& module, Cell goal, std::span<const Cell> extra) {
   const std::span<const Cell> own = goal.arguments();
   const std::size_t arity = own.size() + extra.size();
   if (arity > max_predicate_arity) return representation_error(m, "max_procedure_arity");
@@ -65,7 +65,14 @@ Outcome enter_predicate(Machine& m, Module& module, Cell goal, std::span<const C
     for (std::size_t i = 0; i < extra.size(); ++i) x[own.size() + i] = extra[i];
   }
   for (std::size_t i = 0; i < own.size(); ++i) x[i] = own[i];
-  return jump_to(m, m.database().predicate(module, {goal.functor().name(), arity}).entry);
+  const Functor functor(goal.functor().name(), arity);
+  auto& called = m.runtime().called;
+  const Predicate*& predicate =
+      called[(functor.name().index * 5 + arity + module.name.index * 3) % called.size()];
+  if (predicate == nullptr || predicate->functor != functor || &predicate->module != &module) {
+    predicate = &m.database().predicate(module, functor);
+  }
+  return jump_to(m, predicate->entry);
 }
 
 // Copies the control constructs. A cyclic body overflows the heap.
@@ -190,12 +197,17 @@ Outcome call_if(Machine& m, Module& module, Cell condition, Cell then, Cell othe
 }
 
 Outcome Machine::call(Cell goal, std::span<const Cell> extra) {
-  return call(context(), goal, extra);
+  return call(runtime_->running->module, goal, extra);
 }
 
 Outcome Machine::call(Module& from, Cell goal, std::span<const Cell> extra) {
-  Module* const module = strip_module(goal, from);
-  if (module == nullptr) return raised;
+  Module* module = &from;
+  goal = deref(goal);
+  if (goal.is(atom::colon, 2) && goal.argument(0) == atom::user) {
+    module = &database_->user();
+    goal = goal.argument(1);
+  }
+  if (goal.is(atom::colon, 2) && (module = strip_module(goal, *module)) == nullptr) return raised;
   if (!goal.is_callable()) return expected(*this, "callable", goal);
   if (!extra.empty() || !is_control(goal)) return enter_predicate(*this, *module, goal, extra);
   const std::optional<Cell> body = make_body(*this, goal);

@@ -141,9 +141,9 @@ class Runner {
   ENTAIL_INLINE void go(Value entry) { next = reinterpret_cast<const Instruction*>(entry); }
   ENTAIL_INLINE void transfer(Transfer function) { next = function(m, *current_); }
   ENTAIL_INLINE void help(Helper function) {
-    const Step step = function(m, *current_);
-    if (step == Step::fail) jump(current_->fail);
-    if (step == Step::leave) next = m.runtime().next;
+    const HelperResult step = function(m, *current_);
+    if (step == HelperResult::fail) jump(current_->fail);
+    if (step == HelperResult::leave) next = m.runtime().next;
   }
   ENTAIL_INLINE void stop() { next = nullptr; }
   ENTAIL_INLINE void entry() {

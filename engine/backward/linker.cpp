@@ -123,7 +123,7 @@ const Instruction* slow::link(Machine& m, const Instruction& i) noexcept {
     if (!definition) return raised;
     if (*definition == nullptr) return call_unknown(m, predicate);
     if (!(*definition)->code && !(*definition)->worker) {
-      for (const Functor taker : compiler::unloaded_lambda_takers(m, **definition)) {
+      for (const Functor taker : compiler::unloaded_closure_takers(m, **definition)) {
         if (!m.database().resolve((*definition)->module, taker)) return raised;
       }
     }

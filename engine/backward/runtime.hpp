@@ -39,12 +39,15 @@ struct Runtime {
   const std::size_t reserved_bytes;
   std::size_t stack_limit;
 
-  const Instruction* next = nullptr;   // after Outcome::jump or Step::leave
+  const Instruction* next = nullptr;   // after Outcome::jump or HelperResult::leave
   const Predicate* running = nullptr;  // the current built-in, as its caller's module knows it
   std::size_t argument_count = 0;      // registers that a nested query must preserve
   std::vector<Cell> saved_arguments;
   ChoicePoint* barrier = nullptr;  // of the innermost running query
   std::size_t query_depth = 0;
+
+  // The predicates of recent calls of terms, by a hash of module and functor.
+  std::array<const Predicate*, 256> called{};
 
   std::uint64_t inferences = 0;  // up to the last safe point
   boost::container::flat_map<AlarmId, Alarm> alarms;

@@ -26,15 +26,15 @@ inline Outcome run(Machine& m, const BuiltinCall& call, Cell* arguments, std::si
 
 // Runs `work`, which returns an Outcome other than a jump and may throw.
 template <typename Work>
-Step step(Machine& m, Work work) noexcept {
+HelperResult step(Machine& m, Work work) noexcept {
   try {
     const Outcome outcome = work();
-    if (!outcome.was_raised()) return outcome.succeeded() ? Step::next : Step::fail;
+    if (!outcome.was_raised()) return outcome.succeeded() ? HelperResult::next : HelperResult::fail;
     m.runtime().next = unwind(m);
   } catch (...) {
     m.runtime().next = unwind_for_exception(m);
   }
-  return Step::leave;
+  return HelperResult::leave;
 }
 
 Cell evaluate_postfix(Machine& m, const Expression& expression) {
@@ -82,46 +82,46 @@ const Instruction* builtin(Machine& m, const Instruction& i) noexcept {
   });
 }
 
-Step inline_builtin(Machine& m, const Instruction& i) noexcept {
+HelperResult inline_builtin(Machine& m, const Instruction& i) noexcept {
   return step(m, [&] {
     return run(m, *i.pointer<BuiltinCall>(), &slot_at(m, i.b), static_cast<std::size_t>(i.a));
   });
 }
 
-Step save_registers(Machine& m, const Instruction& i) noexcept {
+HelperResult save_registers(Machine& m, const Instruction& i) noexcept {
   const Site& site = *i.pointer<Site>();
   Cell* slot = push_frame(m, m.control.continuation, site.frame_size);
   for (const std::uint16_t x : site.registers) *slot++ = m.control.x[x];
-  return Step::next;
+  return HelperResult::next;
 }
 
-Step restore_registers(Machine& m, const Instruction& i) noexcept {
+HelperResult restore_registers(Machine& m, const Instruction& i) noexcept {
   const Cell* slot = m.control.frame->slots();
   for (const std::uint16_t x : i.pointer<Site>()->registers) m.control.x[x] = *slot++;
   pop_frame(m);
-  return Step::next;
+  return HelperResult::next;
 }
 
-Step soft_cut(Machine& m, const Instruction& i) noexcept {
+HelperResult soft_cut(Machine& m, const Instruction& i) noexcept {
   soft_cut(m, choice_at(slot_at(m, i.a)), &i + i.target);
-  return Step::next;
+  return HelperResult::next;
 }
 
-Step cut(Machine& m, const Instruction& i) noexcept {
+HelperResult cut(Machine& m, const Instruction& i) noexcept {
   return step(m, [&] {
     cut_to(m, choice_at(slot_at(m, i.a)));
     return Outcome(true);
   });
 }
 
-Step load_term(Machine& m, const Instruction& i) noexcept {
+HelperResult load_term(Machine& m, const Instruction& i) noexcept {
   return step(m, [&] {
     slot_at(m, i.a) = i.pointer<StoredTerm>()->load(m);
     return Outcome(true);
   });
 }
 
-Step unify(Machine& m, const Instruction& i) noexcept {
+HelperResult unify(Machine& m, const Instruction& i) noexcept {
   return step(m, [&]() -> Outcome {
     Cell* const boundary = m.regs.boundary;
     if (i.shallow) m.regs.boundary = m.regs.top;
@@ -131,20 +131,20 @@ Step unify(Machine& m, const Instruction& i) noexcept {
   });
 }
 
-Step test_order(Machine& m, const Instruction& i) noexcept {
+HelperResult test_order(Machine& m, const Instruction& i) noexcept {
   return step(m, [&]() -> Outcome {
     return accepts(static_cast<Orderings>(i.c), compare_terms(m, slot_at(m, i.a), slot_at(m, i.b)));
   });
 }
 
-Step get_order(Machine& m, const Instruction& i) noexcept {
+HelperResult get_order(Machine& m, const Instruction& i) noexcept {
   return step(m, [&] {
     slot_at(m, i.c) = order_atom(compare_terms(m, slot_at(m, i.a), slot_at(m, i.b)));
     return Outcome(true);
   });
 }
 
-Step evaluate(Machine& m, const Instruction& i) noexcept {
+HelperResult evaluate(Machine& m, const Instruction& i) noexcept {
   return step(m, [&]() -> Outcome {
     const Expression& expression = *i.pointer<Expression>();
     const Cell value = evaluate_postfix(m, expression);
@@ -157,9 +157,10 @@ Step evaluate(Machine& m, const Instruction& i) noexcept {
   });
 }
 
-Step compare_numbers(Machine& m, const Instruction& i) noexcept {
-  return numbers_are(static_cast<Orderings>(i.c), slot_at(m, i.a), slot_at(m, i.b)) ? Step::next
-                                                                                    : Step::fail;
+HelperResult compare_numbers(Machine& m, const Instruction& i) noexcept {
+  return numbers_are(static_cast<Orderings>(i.c), slot_at(m, i.a), slot_at(m, i.b))
+             ? HelperResult::next
+             : HelperResult::fail;
 }
 
 }  // namespace slow

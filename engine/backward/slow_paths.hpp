@@ -9,7 +9,7 @@
 
 namespace entail {
 
-enum class Step : std::uint8_t {
+enum class HelperResult : std::uint8_t {
   next,
   fail,   // to the instruction's `fail` label
   leave,  // to Runtime::next
@@ -17,7 +17,7 @@ enum class Step : std::uint8_t {
 
 // A Helper returns into the code that called it. A Transfer does not, so it alone may run Prolog,
 // which can free that code.
-using Helper = Step (*)(Machine&, const Instruction&) noexcept;
+using Helper = HelperResult (*)(Machine&, const Instruction&) noexcept;
 using Transfer = const Instruction* (*)(Machine&, const Instruction&) noexcept;
 
 namespace slow {
@@ -29,17 +29,17 @@ const Instruction* builtin(Machine& m, const Instruction& i) noexcept;
 const Instruction* select_clause(Machine& m, const Instruction& i) noexcept;
 const Instruction* next_clause(Machine& m, const Instruction& i) noexcept;
 
-Step inline_builtin(Machine& m, const Instruction& i) noexcept;
-Step save_registers(Machine& m, const Instruction& i) noexcept;
-Step restore_registers(Machine& m, const Instruction& i) noexcept;
-Step soft_cut(Machine& m, const Instruction& i) noexcept;
-Step cut(Machine& m, const Instruction& i) noexcept;
-Step load_term(Machine& m, const Instruction& i) noexcept;
-Step unify(Machine& m, const Instruction& i) noexcept;
-Step test_order(Machine& m, const Instruction& i) noexcept;
-Step get_order(Machine& m, const Instruction& i) noexcept;
-Step evaluate(Machine& m, const Instruction& i) noexcept;
-Step compare_numbers(Machine& m, const Instruction& i) noexcept;
+HelperResult inline_builtin(Machine& m, const Instruction& i) noexcept;
+HelperResult save_registers(Machine& m, const Instruction& i) noexcept;
+HelperResult restore_registers(Machine& m, const Instruction& i) noexcept;
+HelperResult soft_cut(Machine& m, const Instruction& i) noexcept;
+HelperResult cut(Machine& m, const Instruction& i) noexcept;
+HelperResult load_term(Machine& m, const Instruction& i) noexcept;
+HelperResult unify(Machine& m, const Instruction& i) noexcept;
+HelperResult test_order(Machine& m, const Instruction& i) noexcept;
+HelperResult get_order(Machine& m, const Instruction& i) noexcept;
+HelperResult evaluate(Machine& m, const Instruction& i) noexcept;
+HelperResult compare_numbers(Machine& m, const Instruction& i) noexcept;
 
 }  // namespace slow
 }  // namespace entail

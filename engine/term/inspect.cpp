@@ -87,6 +87,15 @@ int order_numbers(const Heap& heap, Cell left, Cell right) {
   return three_way(right.address()[1].bits(), left.address()[1].bits());  // -0.0 before 0.0
 }
 
+inline int order_atoms(const Heap& heap, Atom left, Atom right) {
+  const std::string_view a = heap.text(left);
+  const std::string_view b = heap.text(right);
+  // A NUL follows each text, so there is always a first byte.
+  const int by_first_byte =
+      static_cast<unsigned char>(*a.data()) - static_cast<unsigned char>(*b.data());
+  return by_first_byte != 0 ? by_first_byte : a.compare(b);
+}
+
 // Orders two terms by all but their arguments.
 int order_roots(const Heap& heap, Cell left, Cell right) {
   const Rank rank = rank_of(left);
@@ -94,7 +103,7 @@ int order_roots(const Heap& heap, Cell left, Cell right) {
   switch (rank) {
     case Rank::variable: return three_way(left.address(), right.address());
     case Rank::number: return order_numbers(heap, left, right);
-    case Rank::atom: return heap.text(left.atom()).compare(heap.text(right.atom()));
+    case Rank::atom: return order_atoms(heap, left.atom(), right.atom());
     case Rank::string: return left.string_text().compare(right.string_text());
     case Rank::compound: break;
   }
@@ -125,13 +134,25 @@ class VariableCollector {
 
 }  // namespace
 
+// Most comparisons are settled by constants near the root, which needs neither stack nor guard.
 int compare_terms(const Heap& heap, Cell left, Cell right) {
+  const auto order = [&](Cell a, Cell b) { return order_roots(heap, a, b); };
+  const auto order_parts = [&](Cell a, Cell b) {
+    if (a == b) return 0;
+    if (a.is_small() && b.is_small()) return three_way(a.small_value(), b.small_value());
+    if (a.is_atom() && b.is_atom()) return order_atoms(heap, a.atom(), b.atom());
+    return a.is_compound() && b.is_compound() ? first_difference(a, b, true, order) : order(a, b);
+  };
   left = deref(left);
   right = deref(right);
-  if (left == right) return 0;
-  if (!left.is_compound() || !right.is_compound()) return order_roots(heap, left, right);
-  return first_difference(left, right, true,
-                          [&](Cell a, Cell b) { return order_roots(heap, a, b); });
+  if (left == right || !left.is_structure() || !right.is(left.functor()))
+    return order_parts(left, right);
+  const Cell* other = right.address();
+  for (const Cell argument : left.arguments()) {
+    if (const int difference = order_parts(deref(argument), deref(*++other)); difference != 0)
+      return difference;
+  }
+  return 0;
 }
 
 bool identical(const Heap& heap, Cell left, Cell right) {

@@ -23,12 +23,6 @@ Region::Region(std::size_t bytes) : bytes_(round_up_to_page(bytes)) {
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
   start_ = static_cast<std::byte*>(start);
-#ifdef MADV_HUGEPAGE
-  // Huge pages make a growing stack several times cheaper to touch. A stack starts at one of the
-  // ends, which keep small pages so that a short run stays small.
-  constexpr std::size_t margin = std::size_t{1} << 20;
-  if (bytes_ > 2 * margin) madvise(start_ + margin, bytes_ - 2 * margin, MADV_HUGEPAGE);
-#endif
 }
 
 Region::~Region() { munmap(start_, bytes_); }

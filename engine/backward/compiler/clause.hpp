@@ -135,10 +135,10 @@ struct Clause {
 // bound to a cut, or to something that is not callable, by the time of the call.
 bool is_plain_body(Cell term);
 
-// Replaces lambda expressions in `parts` by closures. A predicate that takes one and is not loaded
-// yet is added to `unknown`.
-void compile_lambdas(Machine& m, Module& module, std::span<const Cell> parts, Origin origin,
-                     std::vector<Functor>& unknown);
+// Replaces lambda expressions and compound goals that the clause passes on by calls of new
+// predicates. A predicate that may take one, and is not loaded yet, is added to `unknown`.
+void compile_closures(Machine& m, Module& module, std::span<const Cell> parts, Origin origin,
+                      std::vector<Functor>& unknown);
 
 // `parts` are the head's arguments and the body, fresh from FlatTerm::load; they are overwritten.
 // Empty if the clause is too large to compile.

@@ -8,9 +8,9 @@
 
 namespace entail::compiler {
 
-// The predicates that the clauses pass lambda expressions to, and that are not loaded. Loading them
+// The predicates that the clauses pass goals and lambdas to, and that are not loaded. Loading them
 // first lets those be compiled.
-std::vector<Functor> unloaded_lambda_takers(Machine& m, const Predicate& predicate);
+std::vector<Functor> unloaded_closure_takers(Machine& m, const Predicate& predicate);
 
 // Emits the clauses of a static predicate with the code that selects among them. Returns false,
 // having emitted nothing, if they are better searched as a table. `own_start` is where a call of

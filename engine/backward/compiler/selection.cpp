@@ -17,19 +17,16 @@ constexpr std::size_t max_compiled_facts = 64;
 constexpr std::size_t max_compiled_rules = 512;
 constexpr std::size_t max_tree_depth = 4;
 
-bool mentions_lambda(const ClauseTable::Detail* detail) {
-  return detail != nullptr && detail->is_rule &&
-         std::ranges::count(detail->term.view().cells, Cell::header({atom::shift_right, 2})) != 0;
-}
+bool is_rule(const ClauseTable::Detail* detail) { return detail != nullptr && detail->is_rule; }
 
-// Lambdas in dynamic clauses stay as they are, since their predicates could never be freed.
+// Closures in dynamic clauses stay as they are, since their predicates could never be freed.
 std::optional<Clause> lower_row(Machine& m, const Predicate& predicate, Position at,
                                 Selection selection) {
   ClauseTable& table = *predicate.clauses;
   const std::span<const Cell> parts = table.load(m, at);
-  if (!predicate.dynamic && mentions_lambda(table.detail(at))) {
+  if (!predicate.dynamic && is_rule(table.detail(at))) {
     std::vector<Functor> unknown;
-    compile_lambdas(m, predicate.module, parts, table.origin(at), unknown);
+    compile_closures(m, predicate.module, parts, table.origin(at), unknown);
   }
   std::optional<Clause> clause = lower(m, predicate.module, parts, table.origin(at));
   if (clause) analyse(*clause, selection);
@@ -421,14 +418,14 @@ struct HeapReset {
 
 }  // namespace
 
-std::vector<Functor> unloaded_lambda_takers(Machine& m, const Predicate& predicate) {
+std::vector<Functor> unloaded_closure_takers(Machine& m, const Predicate& predicate) {
   std::vector<Functor> unknown;
   if (predicate.dynamic || !Database::has_rules(predicate)) return unknown;
   const HeapReset reset{m};
   ClauseTable& table = *predicate.clauses;
   for (Position at = table.first(); at != no_position; at = table.after(at)) {
-    if (mentions_lambda(table.detail(at)))
-      compile_lambdas(m, predicate.module, table.load(m, at), table.origin(at), unknown);
+    if (is_rule(table.detail(at)))
+      compile_closures(m, predicate.module, table.load(m, at), table.origin(at), unknown);
   }
   return unknown;
 }

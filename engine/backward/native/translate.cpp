@@ -157,13 +157,13 @@ std::unique_ptr<NativeCode> make_stubs(Machine& m, CodeMemory& memory,
   call();
   a.jmp(x86::qword_ptr(scratch));
 
-  // Returns with the flags saying "equal" for Step::fail.
+  // Returns with the flags saying "equal" for HelperResult::fail.
   const asmjit::Label help = start();
   const asmjit::Label leave = a.newLabel();
   a.sub(x86::rsp, 8);
   call();
   a.add(x86::rsp, 8);
-  a.cmp(x86::al, static_cast<int>(Step::fail));
+  a.cmp(x86::al, static_cast<int>(HelperResult::fail));
   a.ja(leave);
   a.ret();
   a.bind(leave);
