@@ -44,6 +44,18 @@ std::string nested(std::size_t depth, const std::string& core) {
   return text + core + std::string(depth, ')');
 }
 
+// The stack frames of a sanitized build are over ten times as large.
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) && !defined(__SANITIZE_ADDRESS__)
+#define __SANITIZE_ADDRESS__
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::size_t deepest_testable_term = max_atom_size / 16;
+#else
+constexpr std::size_t deepest_testable_term = max_atom_size - 4;
+#endif
+
 const Texts group{"m(e,X) = X", "m(i(X),X) = e", "m(m(X,Y),Z) = m(X,m(Y,Z))"};
 
 }  // namespace
@@ -83,7 +95,7 @@ TEST_CASE("distinct objects cannot share one element") {
 }
 
 TEST_CASE("atoms are handled up to the size limit, and left out beyond it") {
-  const std::size_t depth = max_atom_size - 4;
+  const std::size_t depth = deepest_testable_term;
   for (const std::string order : {"order=kbo", "order=lpo"}) {
     Parsed parsed(
         {"p(" + nested(depth, "X") + ")", "~p(" + nested(depth, "h(a)") + ")", "h(h(X)) = X"});
