@@ -2,14 +2,50 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <limits>
 #include <new>
+
+#include "engine/term/stored_term.hpp"
 
 namespace entail {
 namespace {
 
 // What an atom costs beside its text: its entry, its slots and the allocator's header.
 constexpr std::size_t bytes_per_atom = 64;
+
+// Text up to this long has a hash of its own, so operators and characters need no comparison.
+constexpr std::size_t tiny_bytes = 3;
+constexpr std::uint32_t not_tiny = 1U << 31;
+
+template <typename Word>
+std::uint64_t load(const char* bytes) {
+  Word word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+std::uint32_t hash_of(std::string_view text) {
+  const std::size_t size = text.size();
+  if (size <= tiny_bytes) {
+    auto packed = static_cast<std::uint32_t>(size);
+    for (const unsigned char byte : text) packed = packed << 8 | byte;
+    // Both steps are one to one on 31 bits.
+    packed = packed * 0x9E3779B1U & ~not_tiny;
+    return packed ^ packed >> 15;
+  }
+  const char* const end = text.data() + size;
+  std::uint64_t hash = size << 56;
+  if (size < 8) {
+    hash = mix_hash(hash, load<std::uint32_t>(text.data()) | load<std::uint32_t>(end - 4) << 24);
+  } else {
+    for (const char* at = text.data(); at < end - 8; at += 8) {
+      hash = mix_hash(hash, load<std::uint64_t>(at));
+    }
+    hash = mix_hash(hash, load<std::uint64_t>(end - 8));
+  }
+  return static_cast<std::uint32_t>(mix_hash(hash, size)) | not_tiny;
+}
 
 }  // namespace
 
@@ -29,12 +65,13 @@ AtomTable::AtomTable() : slots_(4096) {
 AtomTable::~AtomTable() { assert(holders_.empty()); }
 
 Atom AtomTable::intern(std::string_view text) {
-  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
+  const auto hash = hash_of(text);
   const std::size_t mask = slots_.size() - 1;
   std::size_t at = hash & mask;
   for (; slots_[at].index_plus_one != 0; at = (at + 1) & mask) {
     const Atom candidate{slots_[at].index_plus_one - 1};
-    if (slots_[at].hash == hash && this->text(candidate) == text) return candidate;
+    if (slots_[at].hash != hash) continue;
+    if (text.size() <= tiny_bytes || this->text(candidate) == text) return candidate;
   }
   const Atom atom = add(text, hash);
   slots_[at] = {hash, atom.index + 1};

@@ -117,7 +117,8 @@ class Unquoter {
 
 std::string without_group_marks(std::string_view digits) {
   std::string kept(digits);
-  std::erase_if(kept, [](char byte) { return byte == '_' || byte <= ' '; });
+  std::erase_if(kept,
+                [](char byte) { return digit_value(byte) == 36 && byte != '.' && byte != '-'; });
   return kept;
 }
 
@@ -141,6 +142,16 @@ Cell based_value(Heap& heap, std::string_view text, bool negative) {
   return parse_integer(heap, without_group_marks(text.substr(mark + 1)), base, negative);
 }
 
+// For a float that is out of range, so that the place of its first digit need not be exact.
+bool is_below_one(std::string_view text) {
+  const std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
+  const std::size_t point = std::min(mantissa.find('.'), mantissa.size());
+  const double place =
+      static_cast<double>(point) - static_cast<double>(mantissa.find_first_not_of("0."));
+  const std::string exponent(text.substr(std::min(mantissa.size() + 1, text.size())));
+  return place + static_cast<double>(std::strtoll(exponent.c_str(), nullptr, 10)) < 0;
+}
+
 // Empty if it is too large.
 std::optional<double> float_value(std::string_view text) {
   if (text.ends_with("Inf")) return std::numeric_limits<double>::infinity();
@@ -149,8 +160,7 @@ std::optional<double> float_value(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (stop != text.data() + text.size()) return float_value(without_group_marks(text));
   if (error == std::errc()) return value;
-  if (text.find('-') != std::string_view::npos || text.starts_with("0.")) return 0.0;
-  return std::nullopt;
+  return is_below_one(text) ? std::optional(0.0) : std::nullopt;
 }
 
 // `lexer` stands on a number that must be the last thing in the text.

@@ -80,12 +80,10 @@ void OperatorTable::define(AtomTable& atoms, Atom name, Operator definition) {
 }
 
 OperatorRoles OperatorTable::merge_with_parents(Atom name) const {
-  OperatorRoles roles = parent_ != nullptr ? parent_->find(name) : OperatorRoles{};
   const auto& [prefix, infix, postfix] = entry(name)->by_fixity;
-  if (prefix) roles.prefix = *prefix;
-  if (infix) roles.infix = *infix;
-  if (postfix) roles.postfix = *postfix;
-  return roles;
+  const OperatorRoles inherited = parent_ != nullptr ? parent_->find(name) : OperatorRoles{};
+  return {prefix.value_or(inherited.prefix), infix.value_or(inherited.infix),
+          postfix.value_or(inherited.postfix)};
 }
 
 std::vector<Atom> OperatorTable::names() const {

@@ -50,8 +50,23 @@ class Tokens {
   }
   void forget() { last_ = Last::separator; }
 
+  // The last character stays, because it decides whether the next token needs a space.
+  bool drain(const std::function<bool()>& empty_output) {
+    const std::string last = out_->substr(start_of_last());
+    out_->resize(out_->size() - last.size());
+    const bool go_on = empty_output();
+    *out_ += last;
+    return go_on;
+  }
+
  private:
   enum class Last : std::uint8_t { separator, token, prefix_operator, prefix_minus };
+
+  [[nodiscard]] std::size_t start_of_last() const {
+    std::size_t at = out_->size() - !out_->empty();
+    while (at > 0 && utf8::is_continuation((*out_)[at])) --at;
+    return at;
+  }
 
   [[nodiscard]] bool joins(Last last, std::string_view text) const {
     const std::string_view written = *out_;
@@ -60,8 +75,7 @@ class Tokens {
     const char right = text.front();
     if (right == '\'' || right == '"') return left == right || is_decimal_digit(left);
     if (last == Last::prefix_minus && is_decimal_digit(right)) return true;
-    std::size_t at = written.size() - 1;
-    while (at > 0 && utf8::is_continuation(written[at])) --at;
+    std::size_t at = start_of_last();
     const CharClass before = next_class(written, at);
     at = 0;
     const CharClass after = next_class(text, at);
@@ -84,6 +98,10 @@ struct Task {
   std::size_t depth = 0;
   Cell cell = Cell::none();
 };
+
+bool starts_with_letter(std::string_view name) {
+  return !name.empty() && class_of_byte(name.front()) == CharClass::small;
+}
 
 // Few terms are larger than this, so only those pay for the search for cycles.
 constexpr std::size_t steps_between_checks = 4096;
@@ -128,7 +146,7 @@ class Writer::Printer {
       perform(task);
       if (steps % steps_between_checks != 0) continue;
       restart_if_cyclic();
-      if (options_->drain && !options_->drain()) return false;
+      if (options_->drain && !tokens_.drain(options_->drain)) return false;
     }
     return !stopped_;
   }
@@ -365,10 +383,8 @@ class Writer::Printer {
       write_comma();
     } else if (name == atom::bar) {
       tokens_.token(heap_.iso ? " | " : "|");
-    } else if (write_atom(name) && !heap_.iso) {
+    } else if (write_atom(name) && (!heap_.iso || starts_with_letter(heap_.text(name)))) {
       tokens_.punctuation(' ');
-    } else if (heap_.iso && class_of_byte(heap_.text(name).data()[0]) == CharClass::small) {
-      tokens_.mark_prefix_operator(false);
     }
     const auto limit = static_cast<int>(task.number);
     tasks_.push_back(term_task(task.cell.argument(1), limit, task.depth, true));

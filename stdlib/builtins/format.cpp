@@ -28,7 +28,8 @@ Outcome format(Machine& m, Args args) {
   std::string text;
   if (output.is_compound() && !output.is(atom::stream, 1)) {
     const std::optional<io::Sink> sink = io::Sink::from(m, output);
-    if (!sink || !io::format_text(m, module, pattern->view(), arguments, 0, text)) return raised;
+    if (!sink) return type_error(m, "output", output);
+    if (!io::format_text(m, module, pattern->view(), arguments, 0, text)) return raised;
     return sink->deliver(m, text);
   }
   io::Stream* stream = io::need_output(m, output);

@@ -141,8 +141,7 @@ std::string letter_name(std::size_t number) {
 //! write_canonical(+Stream, @Term) is det.
 // Writes Term with quotes and without operators.
 Outcome write_canonical(Machine& m, Args args) {
-  WriteRequest request = request_for(
-      m, {.quoted = true, .ignore_ops = true, .dot_lists = m.iso, .brace_terms = !m.iso});
+  WriteRequest request = request_for(m, {.quoted = true, .ignore_ops = true});
   std::vector<std::string> letters;
   if (!m.iso) {
     const std::vector<Cell> variables = variables_of(args.back());
@@ -292,12 +291,12 @@ Outcome atom_to_term(Machine& m, Args args) {
 //! term_to_atom(?Term, ?Atom) is det.
 //! term_string(?Term, ?String) is det.
 //! term_string(?Term, ?String, +Options) is det.
-// Reads Term from the text if that is given, and otherwise writes it as writeq/1 does.
+// Reads Term from the text if that is given, and otherwise writes it with quotes.
 template <TextType Type>
 Outcome term_text(Machine& m, Args args) {
   const Cell options = args.size() == 3 ? args[2] : atom::nil;
   if (!args[1].is_variable()) return read_term_from_atom(m, std::array{args[1], args[0], options});
-  WriteRequest request = request_for(m, {.quoted = true, .number_vars = true});
+  WriteRequest request = request_for(m, {.quoted = true});
   std::string text;
   if (!request.read_all(m, options) || !request.write(m, text, args[0])) return raised;
   return m.unify(args[1], make_text(m, Type, text));

@@ -11,9 +11,21 @@ namespace {
 std::optional<Text> text_of_list(const Heap& heap, Cell list) {
   const ListShape shape = shape_of(list);
   if (!shape.is_proper()) return std::nullopt;
-  std::string text;
-  text.reserve(shape.length);
+  // Room for a byte each is made at once, which serves until the first item that is not ASCII.
+  std::string text(shape.length, '\0');
   const bool codes = list.head().is_small();
+  std::size_t filled = 0;
+  for (char* const bytes = text.data(); list.is_cons(); list = list.tail()) {
+    const Cell item = list.head();
+    if (codes && item.is_small() && item.small_value() >> 7 == 0) {
+      bytes[filled++] = static_cast<char>(item.small_value());
+    } else if (!codes && item.is_atom() && heap.text(item.atom()).size() == 1) {
+      bytes[filled++] = heap.text(item.atom()).front();
+    } else {
+      text.resize(filled);
+      break;
+    }
+  }
   for (const Cell item : ListItems(list)) {
     const std::optional<char32_t> code = codes ? code_of(item) : character_of(heap, item);
     if (!code) return std::nullopt;

@@ -13,5 +13,6 @@ endfunction()
 
 entail_fuzzer(datalog datalog)
 entail_fuzzer(datalog_facts datalog)
+entail_fuzzer(prolog prolog)
 entail_fuzzer(textbook textbook tptp)
 entail_fuzzer(tptp tptp)

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/term/inspect.hpp"
 #include "parser/prolog/reader.hpp"
 #include "parser/prolog/writer.hpp"
 
@@ -45,5 +46,24 @@ class Notation {
   Syntax syntax;
   Reader reader{heap};
 };
+
+// What must hold for any text: each read moves on within it, the scanner finds the same end for a
+// good clause, and what was read can be written and read back.
+inline bool reads_soundly(Notation& notation, std::string_view text) {
+  while (!text.empty()) {
+    const Reading reading = notation.reader.read(text, notation.syntax, Input::fragment);
+    if (reading.end == 0 || reading.end > text.size() || reading.fault_at > text.size())
+      return false;
+    if (reading.status == Reading::term) {
+      const ClauseScan scan = scan_clause(text, notation.heap.iso);
+      if (scan.status == ClauseScan::complete && scan.offset != reading.end) return false;
+      const std::string written =
+          to_text(notation.heap, reading.value, notation.syntax.operators, {.quoted = true});
+      if (!is_variant(notation.heap, notation.term(written), reading.value)) return false;
+    }
+    text.remove_prefix(reading.end);
+  }
+  return true;
+}
 
 }  // namespace entail::prolog

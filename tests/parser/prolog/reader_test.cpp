@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "engine/term/inspect.hpp"
+#include "engine/term/stored_term.hpp"
 #include "tests/parser/prolog/notation.hpp"
 
 namespace entail::prolog {
@@ -177,6 +177,34 @@ TEST_CASE("a clause that arrives in pieces is never finished early") {
   }
   CHECK(settled + scan_clause(text.substr(settled)).offset == text.size() - 1);
   CHECK(scan_clause(" % a.\n/* b. */").status == ClauseScan::blank);
+}
+
+TEST_CASE("a float out of range is zero only if it is too small") {
+  Notation notation;
+  CHECK(notation.canonical("0.1e400") == "float_overflow");
+  CHECK(notation.canonical("1" + std::string(400, '0') + ".0e-1") == "float_overflow");
+  CHECK(notation.canonical("0." + std::string(400, '0') + "1e+1") == "0.0");
+  CHECK(notation.canonical("1.0e-99999999999999999999") == "0.0");
+}
+
+TEST_CASE("random text is read to its end, and its terms read back") {
+  constexpr std::string_view pieces[] = {
+      "a",  "X",   "_",   "0",   "1",   "0'",  "0x",   "16'", "e",   ".",     ". ", ".\n",
+      "(",  ")",   "[",   "]",   "{",   "}",   ",",    "|",   "-",   "+",     "\\", "'",
+      "\"", "`",   " ",   "\n",  "%",   "/*",  "*/",   ":-",  "\\+", "=",     "é",  "，",
+      "f(", "Inf", "not", "mod", "\\x", "\\u", "\xE4", "\r",  "1.5", "\u00A0"};
+  std::uint64_t state = 1;
+  const auto below = [&](std::size_t bound) { return (state = mix_hash(state, 1)) % bound; };
+  for (const Dialect dialect : {Dialect::extended, Dialect::iso}) {
+    Notation notation(dialect);
+    for (int round = 0; round < 100'000; ++round) {
+      std::string text;
+      for (std::size_t count = 1 + below(9); count > 0; --count) {
+        text += pieces[below(std::size(pieces))];
+      }
+      if (!reads_soundly(notation, text)) FAIL(text);
+    }
+  }
 }
 
 TEST_CASE("variables are counted, however many there are") {

@@ -139,6 +139,22 @@ TEST_CASE("cyclic terms are written with their equations") {
         "@(S_1-S_2,[S_1=f(S_1,S_2),S_2=[a|S_2]])");
 }
 
+TEST_CASE("tokens stay apart when the output is drained between them") {
+  Notation notation;
+  std::string text = "[a";
+  for (int count = 0; count < 20'000; ++count) text += count % 7 == 0 ? ",f(é)" : ",é mod é- -1";
+  const Cell term = notation.term(text += "]");
+  std::string sent;
+  std::string buffer;
+  const auto drain = [&] {
+    sent += std::exchange(buffer, "");
+    return true;
+  };
+  Writer(notation.heap).write(buffer, term, notation.syntax.operators, {.drain = drain});
+  CHECK(!sent.empty());
+  CHECK((sent + buffer == text));
+}
+
 TEST_CASE("terms a million deep are written and read") {
   for (const char* shape : {"f(X)", "[X]", "X-a", "a^X", "-X", "{X}", "(a=X)"}) {
     Notation notation;
