@@ -47,7 +47,12 @@ std::vector<std::uint64_t> identity_of(const CompiledRule& rule, const Match& ma
 const Match* Matcher::next(Seed& seed) {
   if (!seed.progress) {
     if (spares_.empty()) spares_.push_back(std::make_unique<Progress>());
-    if (!start(seed, *spares_.back()) || !advance(seed, *spares_.back())) return nullptr;
+    if (!start(seed, *spares_.back())) return nullptr;
+    deepest_ = 0;
+    if (!advance(seed, *spares_.back())) {
+      note_if_barren(seed);
+      return nullptr;
+    }
     seed.progress = std::move(spares_.back());
     spares_.pop_back();
     if (seed.plan->in_written_order) return &seed.progress->match;
@@ -63,6 +68,15 @@ const Match* Matcher::next(Seed& seed) {
     return &progress.match;
   }
   return nullptr;
+}
+
+// The search says nothing about facts that came, or blocking ones that went, after the seed's
+// change.
+void Matcher::note_if_barren(const Seed& seed) const {
+  CompiledRule& rule = *seed.plan->rule;
+  if (deepest_ >= seed.plan->independent) return;
+  const std::span<const Time> changes = std::span(rule.triggered).first(deepest_ + 1);
+  if (std::ranges::max(changes) < seed.time) rule.barren = deepest_ + 1;
 }
 
 void Matcher::list(Seed& seed) {
@@ -137,7 +151,7 @@ bool Matcher::advance(const Seed& seed, Progress& progress) {
       tick();
       forwards = enter(seed, steps[depth], progress);
     }
-    if (forwards) ++depth;
+    if (forwards) deepest_ = std::max(deepest_, ++depth);
   }
 }
 

@@ -78,6 +78,7 @@ class Matcher {
 
   bool start(const Seed& seed, Progress& progress);
   bool advance(const Seed& seed, Progress& progress);
+  void note_if_barren(const Seed& seed) const;
   bool revalidate(const Seed& seed, Progress& progress);
   bool enter(const Seed& seed, const Step& step, Progress& progress);
   bool retry(const Seed& seed, const Step& step, Progress& progress);
@@ -90,6 +91,7 @@ class Matcher {
   Host& host_;
   std::function<void()> poll_;
   bool newest_first_ = true;
+  std::size_t deepest_ = 0;  // the most steps that have held together, in a seed's first search
   std::vector<std::span<const Stamped>> untried_;  // by condition, during one advance()
   std::vector<std::unique_ptr<Progress>> spares_;
   std::vector<Value> no_answers_;

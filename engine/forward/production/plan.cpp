@@ -97,9 +97,22 @@ class Planner {
       plan_.in_written_order = plan_.in_written_order && chosen == next;
       place(chosen);
     }
+    if (plan_.in_written_order && !rule_.is_opaque()) count_independent();
   }
 
  private:
+  void count_independent() {
+    if (plan_.trigger == Plan::Trigger::start) return;
+    const std::vector<Slot> fixed = slots_of(conditions_[plan_.condition].pattern.arguments);
+    // A shared variable first occurs as an output.
+    const auto is_independent = [&](const Condition& condition) {
+      return std::ranges::find_first_of(fixed, outputs_of(condition)) == fixed.end();
+    };
+    while (plan_.independent < plan_.condition && is_independent(conditions_[plan_.independent])) {
+      ++plan_.independent;
+    }
+  }
+
   void bind_trigger() {
     const std::vector<Slot> slots = slots_of(conditions_[plan_.condition].pattern.arguments);
     if (plan_.trigger == Plan::Trigger::addition) {

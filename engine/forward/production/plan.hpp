@@ -39,6 +39,7 @@ struct Plan {
   Trigger trigger = Trigger::start;
   std::size_t condition = 0;  // that the change concerns
   bool in_written_order = true;
+  std::size_t independent = 0;  // how many leading conditions share no variable with that one
   std::vector<Step> steps;
 };
 
@@ -72,6 +73,11 @@ struct CompiledRule {
   std::vector<const Selection*> required;
   std::deque<Plan> plans;
   std::map<std::size_t, RemovedFacts> removed;  // by condition
+
+  // So many leading conditions are known to have no match, which spares the rule the seeds of its
+  // later ones: a clock that ticks need not look again at all that was blocked before.
+  std::size_t barren = 0;
+  std::vector<Time> triggered;  // by condition: the last change that could have given it a match
 
   std::size_t level = 0;    // of the agenda
   std::size_t waiting = 0;  // seeds

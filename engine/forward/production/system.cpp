@@ -25,6 +25,7 @@ RuleId ProductionSystem::add_rule(Rule source) {
   CompiledRule& rule =
       rules_.emplace_back(static_cast<RuleId>(rules_.size()), std::move(source), memory_);
   is_arranged_ = false;
+  rule.triggered.assign(rule.source.conditions.size(), now_);
   if (rule.is_opaque()) {
     opaque_rules_.push_back(&rule);
     rule.is_stale = true;
@@ -246,7 +247,10 @@ void ProductionSystem::plant(const std::vector<const Plan*>& plans, Fact& fact) 
   const bool backwards = prefers_newest(strategy_);
   for (std::size_t count = 0; count < plans.size(); ++count) {
     const Plan* const plan = plans[backwards ? plans.size() - 1 - count : count];
-    if (!plan->rule->may_match()) continue;
+    CompiledRule& rule = *plan->rule;
+    rule.triggered[plan->condition] = now_;
+    if (plan->condition < rule.barren) rule.barren = 0;
+    if (rule.barren != 0 || !rule.may_match()) continue;
     if (plan->trigger == Plan::Trigger::removal) WorkingMemory::hold(fact);
     agenda_.push({now_, &fact, plan});
   }
