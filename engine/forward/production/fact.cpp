@@ -5,7 +5,7 @@
 namespace entail::production {
 
 void Index::erase(Stamped entry) {
-  const auto found = buckets_.find(key_of(*entry.fact));
+  const auto found = buckets_.find(key_at(positions_, *entry.fact));
   auto& [entries, first, erased] = found->second;
   if (erased + 1 == entries.size()) return buckets_.erase(found);
 

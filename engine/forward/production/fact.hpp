@@ -41,6 +41,12 @@ struct Stamped {
   [[nodiscard]] bool is_present() const { return fact->added == time; }
 };
 
+inline std::uint64_t key_at(std::span<const std::uint32_t> positions, const Fact& fact) {
+  std::uint64_t key = 0;
+  for (const std::uint32_t position : positions) key = hash_with(key, fact.arguments[position]);
+  return key;
+}
+
 // Facts by a hash of some of their arguments. A reader must still compare those arguments.
 class Index {
  public:
@@ -49,7 +55,7 @@ class Index {
   [[nodiscard]] const std::vector<std::uint32_t>& positions() const { return positions_; }
 
   // Times only grow.
-  void insert(Stamped entry) { buckets_[key_of(*entry.fact)].entries.push_back(entry); }
+  void insert(Stamped entry) { buckets_[key_at(positions_, *entry.fact)].entries.push_back(entry); }
   void erase(Stamped entry);
 
   // Oldest first. An erased entry may remain, without its fact.
@@ -71,12 +77,6 @@ class Index {
     using is_avalanching = void;
     std::size_t operator()(std::uint64_t key) const { return key; }
   };
-
-  [[nodiscard]] std::uint64_t key_of(const Fact& fact) const {
-    std::uint64_t key = 0;
-    for (const std::uint32_t position : positions_) key = hash_with(key, fact.arguments[position]);
-    return key;
-  }
 
   std::vector<std::uint32_t> positions_;
   boost::unordered_flat_map<std::uint64_t, Bucket, Identity> buckets_;

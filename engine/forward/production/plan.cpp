@@ -97,12 +97,25 @@ class Planner {
       plan_.in_written_order = plan_.in_written_order && chosen == next;
       place(chosen);
     }
+    if (plan_.trigger == Plan::Trigger::start) return;
     if (plan_.in_written_order && !rule_.is_opaque()) count_independent();
+    if (!plan_.steps.empty() && plan_.steps[0].kind == Kind::present) locate_first_key();
   }
 
  private:
+  void locate_first_key() {
+    const std::vector<Argument>& given = rule_.arguments[plan_.condition];
+    for (const Term* const part : plan_.steps[0].key) {
+      const auto found = std::ranges::find_if(given, [part](const Argument& argument) {
+        return part->kind == Term::Kind::variable && argument.term->kind == Term::Kind::variable &&
+               argument.term->slot == part->slot;
+      });
+      if (found == given.end()) return plan_.first_key.clear();
+      plan_.first_key.push_back(found->position);
+    }
+  }
+
   void count_independent() {
-    if (plan_.trigger == Plan::Trigger::start) return;
     const std::vector<Slot> fixed = slots_of(conditions_[plan_.condition].pattern.arguments);
     // A shared variable first occurs as an output.
     const auto is_independent = [&](const Condition& condition) {

@@ -41,6 +41,13 @@ struct Plan {
   bool in_written_order = true;
   std::size_t independent = 0;  // how many leading conditions share no variable with that one
   std::vector<Step> steps;
+  // Where the changed fact holds the key of the first step, if that looks for a fact by one.
+  std::vector<std::uint32_t> first_key;
+
+  // One look at an index shows that most changes lead nowhere, before they cost a seed.
+  [[nodiscard]] bool leads_nowhere(const Fact& fact) const {
+    return !first_key.empty() && steps[0].index->find(key_at(first_key, fact)).empty();
+  }
 };
 
 // A match belongs to a later change if a fact that would have blocked it was removed later. So

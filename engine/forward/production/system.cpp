@@ -92,6 +92,10 @@ Seed* ProductionSystem::first_seed() {
     Seed* const seed = agenda_.first();
     CompiledRule* stale = nullptr;
     for (CompiledRule* const rule : opaque_rules_) {
+      if (rule->room < 0 && !rule->is_stale) {
+        ++now_;
+        make_stale(*rule);
+      }
       if (rule->is_stale && !rule->retired && (!stale || rule->level < stale->level)) stale = rule;
     }
     if (!stale || (seed && seed->plan->rule->level < stale->level)) return seed;
@@ -142,10 +146,7 @@ void ProductionSystem::match_afresh(CompiledRule& rule) {
 void ProductionSystem::fire(CompiledRule& rule, const Match& match) {
   if (rule.is_opaque()) {
     rule.fired[identity_of(rule, match)] = now_;
-    if (--rule.room < 0) {
-      ++now_;
-      make_stale(rule);
-    }
+    --rule.room;
   }
   firing_ = rule.id;
   slots_ = match.slots;
@@ -225,14 +226,6 @@ void ProductionSystem::remove(Fact& fact) {
   ++now_;
   WorkingMemory::hold(fact);
   memory_.remove(fact);
-  for (const Selection* const selection : fact.selections) {
-    for (const Plan* const plan : selection->on_removal) {
-      CompiledRule& rule = *plan->rule;
-      if (rule.fired.empty() && (rule.waiting == 0 || !rule.may_match())) continue;
-      agenda_.keep_removed(*plan, {now_, &fact});
-      if (rule.is_opaque() && --rule.room < 0) make_stale(rule);
-    }
-  }
   alert_watchers(fact.relation);
   for (const Selection* const selection : fact.selections) plant(selection->on_removal, fact);
   if (fact.copies > 0) {
@@ -242,17 +235,26 @@ void ProductionSystem::remove(Fact& fact) {
   }
 }
 
-// A seed joins only with older facts, so there is no need of one while some pattern has none.
 void ProductionSystem::plant(const std::vector<const Plan*>& plans, Fact& fact) {
   const bool backwards = prefers_newest(strategy_);
   for (std::size_t count = 0; count < plans.size(); ++count) {
-    const Plan* const plan = plans[backwards ? plans.size() - 1 - count : count];
-    CompiledRule& rule = *plan->rule;
-    rule.triggered[plan->condition] = now_;
-    if (plan->condition < rule.barren) rule.barren = 0;
+    const Plan& plan = *plans[backwards ? plans.size() - 1 - count : count];
+    CompiledRule& rule = *plan.rule;
+    const bool leads_nowhere = plan.leads_nowhere(fact);
+    if (leads_nowhere && plan.steps[0].condition < plan.condition) continue;
+    rule.triggered[plan.condition] = now_;
+    if (plan.condition < rule.barren) rule.barren = 0;
+    if (leads_nowhere) continue;
+
+    const bool is_removal = plan.trigger == Plan::Trigger::removal;
+    if (is_removal && (!rule.fired.empty() || (rule.waiting > 0 && rule.may_match()))) {
+      agenda_.keep_removed(plan, {now_, &fact});
+      --rule.room;
+    }
+    // A seed joins only with older facts, so there is no need of one while some pattern has none.
     if (rule.barren != 0 || !rule.may_match()) continue;
-    if (plan->trigger == Plan::Trigger::removal) WorkingMemory::hold(fact);
-    agenda_.push({now_, &fact, plan});
+    if (is_removal) WorkingMemory::hold(fact);
+    agenda_.push({now_, &fact, &plan});
   }
 }
 

@@ -80,10 +80,7 @@ Fact* WorkingMemory::add(RelationId id, std::span<const Value> values, Time now)
   relation.facts.insert(&fact);
 
   for (const Dispatch& dispatch : relation.dispatches) {
-    std::uint64_t hash = 0;
-    for (const std::uint32_t position : dispatch.positions)
-      hash = hash_with(hash, values[position]);
-    const auto found = dispatch.selections.find(hash);
+    const auto found = dispatch.selections.find(key_at(dispatch.positions, fact));
     if (found == dispatch.selections.end()) continue;
     for (Selection* const selection : found->second) offer(*selection, fact);
   }
