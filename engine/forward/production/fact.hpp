@@ -19,14 +19,14 @@ struct Selection;
 // Its storage is used again once it has been removed and nothing holds it.
 struct Fact {
   Time added = 0;  // 0 once it is removed
-  std::uint64_t hash = 0;
-  boost::container::small_vector<Value, 4> arguments;
   RelationId relation{};
   std::uint32_t holders = 0;
-  boost::container::small_vector<Selection*, 2> selections;  // that it is in
+  std::uint64_t hash = 0;
+  boost::container::small_vector<Value, 8> arguments;
+  boost::container::small_vector<Selection*, 3> selections;  // that it is in
   RuleId author = RuleId::none;                              // the rule that added it
   std::uint32_t copies = 0;                                  // that the host has
-  boost::container::small_vector<Fact*, 2> premises;         // held while it is present
+  boost::container::small_vector<Fact*, 3> premises;         // held while it is present
 
   [[nodiscard]] std::span<const Value> values() const {
     return {arguments.data(), arguments.size()};
@@ -68,7 +68,7 @@ class Index {
 
  private:
   struct Bucket {
-    boost::container::small_vector<Stamped, 1> entries;
+    boost::container::small_vector<Stamped, 2> entries;
     std::uint32_t first = 0;  // all before it are erased
     std::uint32_t erased = 0;
   };

@@ -8,14 +8,22 @@ namespace {
 
 using Kind = Condition::Kind;
 
-bool matches(std::span<const Argument> arguments, const Fact& fact, const Bindings& bindings) {
-  for (const auto& [position, term] : arguments) {
-    if (!bindings.match(*term, fact.arguments[position])) return false;
+inline bool matches(const Reader& reader, const Fact& fact, const Bindings& bindings) {
+  const std::span<Value> slots = bindings.slots();
+  const std::span<const Value> values = fact.values();
+  const std::span variables(reader.variables.data(), reader.variables.size());
+  for (const auto [position, slot] : variables.first(reader.bound)) slots[slot] = values[position];
+  for (const auto [position, slot] : variables.subspan(reader.bound)) {
+    if (slots[slot] != values[position]) return false;
   }
-  return true;
+  if (reader.structures.empty()) return true;
+  bindings.unbind(reader.bound_in_structures);
+  return std::ranges::all_of(reader.structures, [&](const Argument& structure) {
+    return bindings.match(*structure.term, values[structure.position]);
+  });
 }
 
-std::uint64_t key_of(const Step& step, const Bindings& bindings) {
+inline std::uint64_t key_of(const Step& step, const Bindings& bindings) {
   std::uint64_t key = 0;
   for (const Term* const term : step.key) key = hash_with(key, bindings.build(*term));
   return key;
@@ -75,8 +83,11 @@ const Match* Matcher::next(Seed& seed) {
 void Matcher::note_if_barren(const Seed& seed) const {
   CompiledRule& rule = *seed.plan->rule;
   if (deepest_ >= seed.plan->independent) return;
-  const std::span<const Time> changes = std::span(rule.triggered).first(deepest_ + 1);
-  if (std::ranges::max(changes) < seed.time) rule.barren = deepest_ + 1;
+  for (const Plan& plan : rule.plans) {
+    if (plan.condition > deepest_) break;
+    if (plan.triggered >= seed.time) return;
+  }
+  rule.barren = deepest_ + 1;
 }
 
 void Matcher::list(Seed& seed) {
@@ -130,8 +141,7 @@ bool Matcher::start(const Seed& seed, Progress& progress) {
   if (plan.trigger == Plan::Trigger::addition) {
     progress.match.chosen[plan.condition] = {seed.time, seed.fact};
   }
-  return matches(plan.rule->arguments[plan.condition], *seed.fact,
-                 {progress.match.slots, structures_});
+  return matches(plan.reader, *seed.fact, {progress.match.slots, structures_});
 }
 
 // A backtracking join. The host is only called on entering a step, when `depth` says which.
@@ -217,8 +227,7 @@ bool Matcher::retry(const Seed& seed, const Step& step, Progress& progress) {
       const Stamped entry = newest_first_ ? rest.back() : rest.front();
       rest = rest.subspan(newest_first_ ? 0 : 1, rest.size() - 1);
       if (entry.fact == nullptr) continue;
-      bindings.unbind(step.binds);
-      if (!matches(rule.arguments[step.condition], *entry.fact, bindings)) continue;
+      if (!matches(step.reader, *entry.fact, bindings)) continue;
       chosen = entry;
       return true;
     }
@@ -264,8 +273,7 @@ bool Matcher::is_absent(const Seed& seed, const Step& step, const Bindings& bind
 
 bool Matcher::blocks(const CompiledRule& rule, const Step& step, const Fact& fact,
                      const Bindings& bindings) {
-  bindings.unbind(step.binds);
-  if (!matches(rule.arguments[step.condition], fact, bindings)) return false;
+  if (!matches(step.reader, fact, bindings)) return false;
   for (const Test& test : rule.source.conditions[step.condition].tests) {
     const Verdict verdict = bindings.decide(test);
     if (verdict == Verdict::fails) return false;

@@ -110,9 +110,10 @@ class Planner {
         return part->kind == Term::Kind::variable && argument.term->kind == Term::Kind::variable &&
                argument.term->slot == part->slot;
       });
-      if (found == given.end()) return plan_.first_key.clear();
+      if (found == given.end()) return;
       plan_.first_key.push_back(found->position);
     }
+    if (!plan_.first_key.empty()) plan_.first_index = plan_.steps[0].index;
   }
 
   void count_independent() {
@@ -126,7 +127,30 @@ class Planner {
     }
   }
 
+  [[nodiscard]] Reader reader_of(std::size_t condition) const {
+    Reader reader;
+    std::vector<bool> bound = bound_;
+    for (const auto [position, term] : rule_.arguments[condition]) {
+      if (term->kind == Term::Kind::structure) {
+        reader.structures.push_back({position, term});
+      } else if (bound[term->slot]) {
+        reader.variables.push_back({position, term->slot});
+      } else {
+        reader.variables.insert(reader.variables.begin(), {position, term->slot});
+        ++reader.bound;
+        bound[term->slot] = true;
+      }
+    }
+    for (const Argument& structure : reader.structures) {
+      for (const Slot slot : slots_of({structure.term, 1})) {
+        if (!bound[slot]) reader.bound_in_structures.push_back(slot);
+      }
+    }
+    return reader;
+  }
+
   void bind_trigger() {
+    plan_.reader = reader_of(plan_.condition);
     const std::vector<Slot> slots = slots_of(conditions_[plan_.condition].pattern.arguments);
     if (plan_.trigger == Plan::Trigger::addition) {
       for (const Slot slot : slots) bound_[slot] = true;
@@ -165,7 +189,7 @@ class Planner {
     Step step{condition.kind, index};
     if (condition.kind != Kind::test) choose_index(step);
     for (const Slot slot : outputs_of(condition)) {
-      if (!bound_[slot] && is_read(index, slot)) step.binds.push_back(slot);
+      if (!bound_[slot]) step.binds.push_back(slot);
     }
     if (condition.kind != Kind::absent) {
       for (const Slot slot : step.binds) bound_[slot] = true;
@@ -174,14 +198,8 @@ class Planner {
     plan_.steps.push_back(std::move(step));
   }
 
-  [[nodiscard]] bool is_read(std::size_t condition, Slot slot) const {
-    return conditions_[condition].kind == Kind::test ||
-           std::ranges::any_of(rule_.arguments[condition], [slot](const Argument& argument) {
-             return std::ranges::count(slots_of({argument.term, 1}), slot) > 0;
-           });
-  }
-
   void choose_index(Step& step) {
+    step.reader = reader_of(step.condition);
     std::vector<std::uint32_t> positions;
     for (const Argument& argument : rule_.arguments[step.condition]) {
       if (!is_bound(argument)) continue;

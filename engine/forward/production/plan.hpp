@@ -23,31 +23,51 @@ struct Argument {
   const Term* term;
 };
 
+// How to match a pattern, once it is known which of its variables are bound.
+struct Reader {
+  struct Variable {
+    std::uint32_t position;
+    Slot slot;
+  };
+
+  boost::container::small_vector<Variable, 8> variables;  // first those that it binds
+  std::size_t bound = 0;
+  std::vector<Argument> structures;
+  std::vector<Slot> bound_in_structures;
+};
+
 struct Step {
   Condition::Kind kind;
   std::size_t condition;
   const Index* index = nullptr;
   const Index* removed = nullptr;  // for a negation: the facts that it has lately lost
-  std::vector<const Term*> key;
+  boost::container::small_vector<const Term*, 2> key;
+  Reader reader;
   std::vector<Slot> binds;
 };
 
 struct Plan {
   enum class Trigger : std::uint8_t { start, addition, removal };
 
+  // One look at an index shows that most changes lead nowhere, before they cost a seed.
+  [[nodiscard]] bool leads_nowhere(const Fact& fact) const {
+    return first_index != nullptr &&
+           first_index->find(key_at({first_key.data(), first_key.size()}, fact)).empty();
+  }
+
   CompiledRule* rule;
   Trigger trigger = Trigger::start;
   std::size_t condition = 0;  // that the change concerns
+  Time triggered = 0;         // the last change that could have given that condition a match
+
+  // If the first step looks for a fact by a key that the changed fact holds: where.
+  const Index* first_index = nullptr;
+  boost::container::small_vector<std::uint32_t, 2> first_key;
+
   bool in_written_order = true;
   std::size_t independent = 0;  // how many leading conditions share no variable with that one
   std::vector<Step> steps;
-  // Where the changed fact holds the key of the first step, if that looks for a fact by one.
-  std::vector<std::uint32_t> first_key;
-
-  // One look at an index shows that most changes lead nowhere, before they cost a seed.
-  [[nodiscard]] bool leads_nowhere(const Fact& fact) const {
-    return !first_key.empty() && steps[0].index->find(key_at(first_key, fact)).empty();
-  }
+  Reader reader;  // of the changed fact
 };
 
 // A match belongs to a later change if a fact that would have blocked it was removed later. So
@@ -84,7 +104,6 @@ struct CompiledRule {
   // So many leading conditions are known to have no match, which spares the rule the seeds of its
   // later ones: a clock that ticks need not look again at all that was blocked before.
   std::size_t barren = 0;
-  std::vector<Time> triggered;  // by condition: the last change that could have given it a match
 
   std::size_t level = 0;    // of the agenda
   std::size_t waiting = 0;  // seeds

@@ -25,7 +25,7 @@ RuleId ProductionSystem::add_rule(Rule source) {
   CompiledRule& rule =
       rules_.emplace_back(static_cast<RuleId>(rules_.size()), std::move(source), memory_);
   is_arranged_ = false;
-  rule.triggered.assign(rule.source.conditions.size(), now_);
+  for (Plan& plan : rule.plans) plan.triggered = now_;
   if (rule.is_opaque()) {
     opaque_rules_.push_back(&rule);
     rule.is_stale = true;
@@ -235,14 +235,14 @@ void ProductionSystem::remove(Fact& fact) {
   }
 }
 
-void ProductionSystem::plant(const std::vector<const Plan*>& plans, Fact& fact) {
+void ProductionSystem::plant(const std::vector<Plan*>& plans, Fact& fact) {
   const bool backwards = prefers_newest(strategy_);
   for (std::size_t count = 0; count < plans.size(); ++count) {
-    const Plan& plan = *plans[backwards ? plans.size() - 1 - count : count];
+    Plan& plan = *plans[backwards ? plans.size() - 1 - count : count];
     CompiledRule& rule = *plan.rule;
     const bool leads_nowhere = plan.leads_nowhere(fact);
     if (leads_nowhere && plan.steps[0].condition < plan.condition) continue;
-    rule.triggered[plan.condition] = now_;
+    plan.triggered = now_;
     if (plan.condition < rule.barren) rule.barren = 0;
     if (leads_nowhere) continue;
 

@@ -79,7 +79,7 @@ class ProductionSystem {
 
   Fact* add(RelationId relation, std::span<const Value> values);
   void remove(Fact& fact);
-  void plant(const std::vector<const Plan*>& plans, Fact& fact);
+  void plant(const std::vector<Plan*>& plans, Fact& fact);
   void alert_watchers(RelationId relation);
   std::span<const Value> values_of(const Pattern& pattern);
 

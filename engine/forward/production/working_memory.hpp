@@ -28,10 +28,10 @@ struct Filter {
 
 struct Selection {
   std::vector<Filter> filters;
-  std::vector<std::unique_ptr<Index>> indexes;
+  boost::container::small_vector<std::unique_ptr<Index>, 2> indexes;
   std::size_t size = 0;
-  std::vector<const Plan*> on_addition;  // in the order of the rules
-  std::vector<const Plan*> on_removal;
+  std::vector<Plan*> on_addition;  // in the order of the rules
+  std::vector<Plan*> on_removal;
 };
 
 class WorkingMemory {
