@@ -22,6 +22,12 @@ EngineOptions engine_options(const Invocation& invocation, Keyboard& keyboard) {
   return options;
 }
 
+void run_exit_goals(Engine& engine) try {
+  engine.holds("'$run_exit_goals'");
+} catch (const Halted&) {
+  // The status is settled by now.
+}
+
 }  // namespace
 
 std::vector<Option> with_engine_options(std::vector<Option> own) {
@@ -58,7 +64,7 @@ ExitStatus Session::run(std::span<const std::string> files,
     engine_.flush();
     throw;
   }
-  engine_.holds("'$run_exit_goals'");
+  run_exit_goals(engine_);
   engine_.flush();
   const bool faulty = !interactive_ && engine_.error_count() > 0;
   return status == ExitStatus::success && faulty ? ExitStatus::failure : status;

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <limits>
 
 #include "entail/answer_format.hpp"
@@ -39,6 +40,23 @@ std::string current_answer(Answers& answers, AnswerFormat format, bool explain) 
   return to_csv(answer) + '\n';
 }
 
+// The first answers and slow ones are sent at once; only a flood is worth buffering.
+std::uint64_t print_answers(Answers& answers, std::uint64_t limit, AnswerFormat format,
+                            bool explain) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::uint64_t sent_singly = 100;
+  constexpr std::chrono::milliseconds longest_delay(20);
+  Clock::time_point sent;
+  std::uint64_t count = 0;
+  while (count < limit && answers.next()) {
+    print(current_answer(answers, format, explain));
+    if (++count > sent_singly && Clock::now() - sent < longest_delay) continue;
+    flush_output();
+    sent = Clock::now();
+  }
+  return count;
+}
+
 ExitStatus run(const Invocation& invocation) {
   const AnswerFormat format = format_of(invocation);
   const bool explain = invocation.has("--explain");
@@ -55,9 +73,7 @@ ExitStatus run(const Invocation& invocation) {
       if (explain) columns.emplace_back(proof_column);
       print(csv_header(columns) + '\n');
     }
-    std::uint64_t count = 0;
-    for (; count < limit && answers.next(); ++count)
-      print(current_answer(answers, format, explain));
+    const std::uint64_t count = print_answers(answers, limit, format, explain);
     if (count == 0 && format == AnswerFormat::text) print("false\n");
     return count > 0 ? ExitStatus::success : ExitStatus::failure;
   });

@@ -27,9 +27,12 @@ LineEditor& Keyboard::editor() {
 }
 
 std::optional<std::string> Keyboard::read_line(std::optional<std::string_view> prompt) {
-  if (prompt && is_terminal(stdout)) return editor().read_line(*prompt);
-  print_message(prompt.value_or(""));
-  return read_plain_line();
+  const bool edits = prompt && is_terminal(stdout);
+  if (!edits) print_message(prompt.value_or(""));
+  std::optional<std::string> line = edits ? editor().read_line(*prompt) : read_plain_line();
+  // Ctrl-C and Ctrl-D leave the cursor on the line.
+  if (!line || line->empty()) print_message("\n");
+  return line;
 }
 
 // Ctrl-C is a key here, and the end of input reads as Ctrl-D.

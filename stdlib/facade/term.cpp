@@ -28,6 +28,8 @@ Term::Node::~Node() {
     const std::shared_ptr<const Node> last = std::move(arguments.back().node_);
     arguments.pop_back();
     if (last.use_count() != 1) continue;
+    // Dropping a copy, unlike use_count(), waits for other threads' last reads.
+    std::shared_ptr<const Node>(last).reset();
     std::move(last->arguments.begin(), last->arguments.end(), std::back_inserter(arguments));
     last->arguments.clear();
   }

@@ -18,10 +18,11 @@ guarded(Goal) :-
 
 % Without a terminal, Ctrl-C is meant for the whole run.
 aborted :-
-    (   '$has_terminal'
-    ->  format(user_output, "~N", [])
-    ;   throw(unwind(abort))
-    ).
+    ( '$has_terminal' -> true ; throw(unwind(abort)) ).
+
+interrupted :-
+    nl(user_output),
+    note("% Interrupted.", []).
 
 report(Ball) :-
     format(user_output, "~N", []),
@@ -38,8 +39,7 @@ answer_next_input(Status) :-
     ( current_prolog_flag(debug, true) -> Prompt = '[debug] ?- ' ; Prompt = '?- ' ),
     read_line(Prompt, Line),
     (   Line == end_of_file
-    ->  Status = end_of_input,
-        ( '$has_terminal' -> nl(user_output) ; true )
+    ->  Status = end_of_input
     ;   answer_line(Line)
     ).
 
@@ -119,7 +119,7 @@ formula_goal(clausify, Formula, show_clause_form(Formula)).
 
 answer(Goal, Bindings) :-
     (   '$has_terminal'
-    ->  '$catch_abort'(solve(Goal, Bindings), ( aborted, note("% Interrupted.", []) )),
+    ->  '$catch_abort'(solve(Goal, Bindings), interrupted),
         nl(user_output)
     ;   solve(Goal, Bindings)
     ).

@@ -53,6 +53,10 @@ class Goals(ProgramTest):
             output = subprocess.check_output([script, "--help", "b.pl"], text=True)
             self.assertEqual(output, "['--help','b.pl']")
 
+    def test_exit_goals_run_and_cannot_spoil_the_status(self) -> None:
+        run = self.entail("-g", "at_halt((write(bye), halt(4)))", "-t", "halt(3)", status=3)
+        self.assertEqual(run.stdout, "bye")
+
     def test_files_left_open_are_written_out(self) -> None:
         self.entail("-g", "open('a.txt', write, S), write(S, kept), halt")
         self.assertEqual((self.folder / "a.txt").read_text(), "kept")
@@ -73,6 +77,11 @@ class Signals(ProgramTest):
                 process.stdout.close()
                 self.assertEqual(process.stderr.read(), b"")
                 self.assertEqual(process.wait(30), -signal.SIGPIPE)
+
+    def test_an_answer_arrives_while_the_next_is_being_sought(self) -> None:
+        with self.endless("query", "X = 1 ; repeat, fail", "--format=json") as process:
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(30), 130)
 
     def test_ctrl_c_ends_a_batch_run(self) -> None:
         with self.endless("-g", "nl, flush_output, repeat, fail") as process:

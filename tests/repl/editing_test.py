@@ -26,7 +26,7 @@ class Editing(TerminalTest):
         terminal.type("half")
         terminal.expect("half")
         terminal.type(CTRL_C)
-        terminal.until_prompt()
+        self.assertEqual(terminal.until_prompt(), "\n")
         self.assertEqual(terminal.ask("X = 2."), "X = 2.")
 
     def test_ctrl_d_leaves_with_success_even_after_an_error(self) -> None:
