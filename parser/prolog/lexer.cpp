@@ -46,7 +46,7 @@ using alphanumerics = run_of<CharClass::small, CharClass::digit>;
 using symbols = run_of<CharClass::symbol>;
 using spaces = run_of<CharClass::layout>;
 
-struct line_comment : seq<one<'%'>, star<not_one<'\n'>>> {};
+struct line_comment : seq<one<'%'>, star<not_one<'\n', '\r'>>> {};
 struct comment_opening : string<'/', '*'> {};
 struct block_comment : seq<comment_opening, until<string<'*', '/'>>> {};
 

@@ -163,6 +163,10 @@ TEST_CASE("reading goes on after an error") {
   CHECK(clauses("f('a.\nb').") == "f('a.\\nb') ");
 }
 
+TEST_CASE("a comment ends at any kind of line end") {
+  CHECK(clauses("% x\ra. % y\r\nb. % z\nc.") == "a b c ");
+}
+
 TEST_CASE("a clause that arrives in pieces is never finished early") {
   const std::string_view text = "f(0'., 1.5e+3, 'a. b', /* . */ \"c. \", =.., 16'f) % d. \n. ";
   Notation notation;
