@@ -31,11 +31,17 @@ struct Node {
 
 class Frontier {
  public:
+  enum class Reopening : std::uint8_t {
+    never,
+    sparingly,  // about once for each known state
+    always,
+  };
+
   struct Rules {
     OpenList::Discipline discipline = OpenList::Discipline::priority;
     bool compares_costs = true;
     bool compares_depths = false;
-    bool reopens = true;
+    Reopening reopening = Reopening::always;
     std::uint32_t layer_width = UINT32_MAX;
   };
 
@@ -66,7 +72,7 @@ class Frontier {
     for (NodeId id = best_of(path.state); id != NodeId::none; id = (*this)[id].rival) {
       const Node known = (*this)[id];
       if (is_as_good(known, path)) return false;
-      if (!rules_.reopens && known.status == Node::Status::closed) return false;
+      if (known.status == Node::Status::closed && !may_reopen()) return false;
     }
     return true;
   }
@@ -103,6 +109,12 @@ class Frontier {
     std::uint32_t label : 30;
     Node::Status status : 2;
   };
+
+  [[nodiscard]] bool may_reopen() const {
+    constexpr std::size_t free_reopenings = 1000;
+    if (rules_.reopening != Reopening::sparingly) return rules_.reopening == Reopening::always;
+    return statistics_->reopened < best_.size() + free_reopenings;
+  }
 
   [[nodiscard]] bool has_rivals() const { return rules_.compares_costs && rules_.compares_depths; }
 

@@ -32,7 +32,7 @@ void GameSearch::record_entry() {
 void GameSearch::record_leaf(Score score, std::string_view how) {
   const VertexId vertex = move_to(line_.size()).vertex;
   journal_->paint(vertex, Tone::visited);
-  journal_->annotate(vertex, number_text(score.value));
+  journal_->annotate(vertex, "= " + number_text(score.value));
   record(line_.size(), fmt::format("{} {}", how, number_text(score.value)));
 }
 
@@ -57,7 +57,7 @@ void GameSearch::record_exit() {
   if (ply.best.value >= ply.first_beta && ply.first_beta != infinity) relation = ">= ";
   const std::string value = relation + number_text(ply.best.value);
   if (vertex != VertexId::none) {
-    journal_->annotate(vertex, value);
+    journal_->annotate(vertex, *relation == '\0' ? "= " + value : value);
     best_replies_.resize(std::max(best_replies_.size(), index_of(vertex) + 1), VertexId::none);
     for (std::size_t index = ply.first_move; index < moves_.size(); ++index) {
       if (moves_[index].ordinal != ply.best_ordinal) continue;

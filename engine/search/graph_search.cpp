@@ -26,20 +26,24 @@ GraphSearch::Ordering ordering_of(Strategy strategy) {
   }
 }
 
+Frontier::Reopening reopening_of(const GraphSearch::Ordering& ordering, bool bounded) {
+  using enum Frontier::Reopening;
+  if (ordering.discipline == OpenList::Discipline::layers) return never;  // a beam never turns back
+  if (bounded || ordering.uses_g) return always;
+  // All that lies below a state that a stack has closed is explored or waiting already. Under h
+  // alone, reopening only improves the path, and can take exponential time to do so.
+  return ordering.discipline == OpenList::Discipline::stack ? never : sparingly;
+}
+
 Frontier::Rules rules_of(const PathSettings& settings) {
   const GraphSearch::Ordering ordering = ordering_of(settings.strategy);
   const bool bounds_cost = settings.max_cost != infinity;
   const bool bounds_depth =
       settings.max_depth != any_depth || settings.strategy == Strategy::iterative_deepening;
-  // Without a bound, all that lies below a state that a stack has closed is explored or waiting,
-  // so reopening it could find nothing. A beam never turns back.
-  const bool reopens = ordering.discipline == OpenList::Discipline::stack
-                           ? bounds_cost || bounds_depth
-                           : ordering.discipline != OpenList::Discipline::layers;
   return {.discipline = ordering.discipline,
           .compares_costs = !ordering.counts_moves || bounds_cost,
           .compares_depths = ordering.counts_moves || bounds_depth,
-          .reopens = reopens,
+          .reopening = reopening_of(ordering, bounds_cost || bounds_depth),
           .layer_width = settings.strategy == Strategy::beam ? settings.beam_width : 1};
 }
 

@@ -7,6 +7,8 @@ colour(green).
 
 low(X) :- a(X), X < 10.
 
+counted_low(X) :- nb_getval(calls, N), More is N + 1, nb_setval(calls, More), low(X).
+
 % Replaces the rules and the facts.
 given(Rules, Facts) :-
     retractall(rule(_)),
@@ -119,6 +121,13 @@ test(origin, all(Why == [join-[a(1), b(1)]])) :-
     run_rules,
     added_by(c(_), Name, Premises),
     Why = Name-Premises.
+
+test(a_called_condition_is_not_matched_again_for_every_firing, true(Calls =< 200)) :-
+    findall(b(N), between(1, 100, N), Facts),
+    given([(r when b(N), counted_low(_), \+ c(N) then add(c(N)))], [a(1)|Facts]),
+    nb_setval(calls, 0),
+    run_rules([fired(100)]),
+    nb_getval(calls, Calls).
 
 test(trace, Text == "cycle 1\n  fire  r: a(2)\n        r: a(1)\ncycle 2\n  fire  r: a(1)\n") :-
     given([(r when a(_) then true)], [a(1), a(2)]),

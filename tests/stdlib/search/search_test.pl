@@ -12,6 +12,9 @@ one_move(Action, Next, Cost, start, Action, Next, Cost).
 never(_) :- fail.
 never(_, _) :- fail.
 
+% Every state is reached dearly first, and then ever more cheaply.
+ladder(N, step, Next, Cost) :- between(1, N, Above), Next is Above - 1, Cost is 2 ** (N - Next) - 1.5.
+
 branch(Tree, Index, Child) :- is_list(Tree), nth1(Index, Tree, Child).
 
 reduce(a, [b, c], 1).
@@ -45,6 +48,9 @@ test(cheapest_within_depth, Route == [b, e]) :-
 
 test(shortest_within_cost, Route == [c, d, e]) :-
     search(a, ==(e), drive, Route, [strategy(breadth_first), max_cost(8)]).
+
+test(greedy_search_does_not_reopen_without_end, fail) :-
+    search(30, never, ladder, _, [strategy(best_first), heuristic(=), max_nodes(100000)]).
 
 test(beyond_the_bound, fail) :-
     search(0, ==(9), count, _, [max_cost(8)]).
