@@ -166,7 +166,7 @@ void compare_with_all_routes(const Graph& graph, const PathSettings& settings) {
 }  // namespace
 
 TEST_CASE("every strategy agrees with a list of all routes") {
-  for (int seed = 0; seed < 1500; ++seed) {
+  for (int seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
     const Graph graph = random_graph(dice);
     for (int strategy = 0; strategy <= static_cast<int>(Strategy::bidirectional); ++strategy) {

@@ -12,8 +12,13 @@ one_move(Action, Next, Cost, start, Action, Next, Cost).
 never(_) :- fail.
 never(_, _) :- fail.
 
-% Every state is reached dearly first, and then ever more cheaply.
-ladder(N, step, Next, Cost) :- between(1, N, Above), Next is Above - 1, Cost is 2 ** (N - Next) - 1.5.
+rough_grid(X-Y, step, U-V, Cost) :-
+    member(DX/DY, [0/1, 0/(-1), 1/0, -1/0]),
+    U is X + DX, between(0, 39, U),
+    V is Y + DY, between(0, 39, V),
+    Cost is 1 + (U * 7 + V * 13 + U * V) mod 9.
+
+to_centre(X-Y, Distance) :- Distance is abs(20 - X) + abs(20 - Y).
 
 branch(Tree, Index, Child) :- is_list(Tree), nth1(Index, Tree, Child).
 
@@ -50,7 +55,7 @@ test(shortest_within_cost, Route == [c, d, e]) :-
     search(a, ==(e), drive, Route, [strategy(breadth_first), max_cost(8)]).
 
 test(greedy_search_does_not_reopen_without_end, fail) :-
-    search(30, never, ladder, _, [strategy(best_first), heuristic(=), max_nodes(100000)]).
+    search(0-0, never, rough_grid, _, [strategy(best_first), heuristic(to_centre), max_nodes(20000)]).
 
 test(beyond_the_bound, fail) :-
     search(0, ==(9), count, _, [max_cost(8)]).
