@@ -6,7 +6,8 @@
             compile/1, simple/1, genarg/3, checklist/2, sublist/3, merge/3, merge_set/3, 'C'/3,
             abs/2, mode/1, (public)/1, require/1, (volatile)/1,
             (module_transparent)/1, no_style_check/1, det/1, license/1, expects_dialect/1,
-            predicate_options/3, set_test_options/1
+            predicate_options/3, set_test_options/1, set_prolog_stack/2, trim_stacks/0,
+            string_to_list/2
           ]).
 
 :- meta_predicate reconsult(:), compile(:), checklist(1, ?), sublist(1, +, -).
@@ -78,11 +79,13 @@ width(Width0, Width) -->
 %!  concat_atom(+List, -Atom) is det.
 %!  concat_atom(?List, +Separator, ?Atom) is det.
 %!  concat(?Front, ?Back, ?Whole) is nondet.
-%   Old names for atomic_list_concat and atom_concat/3.
+%!  string_to_list(?String, ?Codes) is det.
+%   Old names for atomic_list_concat, atom_concat/3 and string_codes/2.
 
 concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
 concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).
 concat(Front, Back, Whole) :- atom_concat(Front, Back, Whole).
+string_to_list(String, Codes) :- string_codes(String, Codes).
 
 %!  display(@Term) is det.
 %!  display(+Stream, @Term) is det.
@@ -156,6 +159,8 @@ no_style_check(Check) => style_check(-Check).
 %!  expects_dialect(+Name) is det.
 %!  predicate_options(+Indicator, +Place, +Options) is det.
 %!  set_test_options(+Options) is det.
+%!  set_prolog_stack(+Stack, +Setting) is det.
+%!  trim_stacks is det.
 %   Declarations that are accepted and ignored.
 
 mode(_).
@@ -168,3 +173,5 @@ license(_).
 expects_dialect(_).
 predicate_options(_, _, _).
 set_test_options(_).
+set_prolog_stack(_, _).
+trim_stacks.

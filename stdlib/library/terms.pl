@@ -2,7 +2,8 @@
 
 :- module(terms,
           [ mapargs/3, mapsubterms/3, foldsubterms/4, same_functor/2, subsumes_chk/2, variant/2,
-            varnumbers/2, comma_list/2, semicolon_list/2
+            subsumes/2, varnumbers/2, var_number/2, nonground/2, pi_head/2, comma_list/2,
+            semicolon_list/2
           ]).
 
 :- meta_predicate mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, +, +, -).
@@ -55,6 +56,40 @@ subsumes_chk(General, Specific) :-
 
 variant(Term1, Term2) :-
     Term1 =@= Term2.
+
+%!  subsumes(+General, @Specific) is semidet.
+%   Binds General so that it is Specific, if it subsumes that.
+
+subsumes(General, Specific) :-
+    subsumes_term(General, Specific),
+    General = Specific.
+
+%!  nonground(@Term, -Variable) is semidet.
+%!  var_number(@Term, -Number) is semidet.
+%   The first variable of Term; the number in `'$VAR'(Number)`.
+
+nonground(Term, Variable) :-
+    term_variables(Term, [Variable|_]).
+
+var_number(Term, Number) :-
+    nonvar(Term),
+    Term = '$VAR'(Number).
+
+%!  pi_head(?Indicator, ?Head) is det.
+%   Relates `Name/Arity` to a most general call. Either may have a `Module:` prefix.
+
+pi_head(Indicator, Head) :-
+    (   ( subsumes_term(_:_, Indicator) ; subsumes_term(_:_, Head) )
+    ->  Indicator = Module:Plain,
+        Head = Module:Call,
+        pi_head(Plain, Call)
+    ;   subsumes_term(_//_, Indicator)
+    ->  Indicator = Name//Count,
+        Arity is Count + 2,
+        functor(Head, Name, Arity)
+    ;   Indicator = Name/Arity,
+        functor(Head, Name, Arity)
+    ).
 
 %!  varnumbers(+Numbered, -Term) is det.
 %   The inverse of numbervars/3.

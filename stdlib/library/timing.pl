@@ -1,6 +1,6 @@
 % Timing goals.
 
-:- module(timing, [time/1]).
+:- module(timing, [time/1, statistics/0]).
 
 :- meta_predicate time(0).
 
@@ -41,3 +41,10 @@ report(since(usage(Inferences0, Cpu0, Wall0))) :-
     print_message(information,
                   format('~D inferences, ~3f CPU in ~3f seconds (~d% CPU, ~D Lips)',
                          [Inferences, Cpu, Wall, Share, Lips])).
+
+%!  statistics is det.
+%   Prints on user_error the inferences and the time so far.
+
+statistics :-
+    usage(usage(Inferences, Cpu, _)),
+    print_message(information, format('~3f seconds of CPU for ~D inferences', [Cpu, Inferences])).

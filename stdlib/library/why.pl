@@ -16,7 +16,18 @@
 
 why(Goal) :-
     why(Goal, Proof),
-    print_proof(Proof).
+    show(Proof).
+
+show(Proof) :-
+    \+ \+ ( copy_term_nat(Proof, Plain),
+            term_variables(Plain, Variables),
+            foldl(name_unknown, Variables, 0, _),
+            print_proof(Plain)
+          ).
+
+name_unknown('$VAR'(Name), Number, Next) :-
+    format(atom(Name), '_~p', ['$VAR'(Number)]),
+    Next is Number + 1.
 
 why(Qualified, Proof) :-
     question(Qualified, Method, Goal),
@@ -155,10 +166,10 @@ route(Method, Goal, Route) :-
 follow(clauses, Method, Goal, clause(Reference, Body), Premises) :-
     Goal = Module:_,
     '$choice'(Cut),
-    clause(Goal, Body, Reference),
     (   Method == backward
-    ->  acyclic_term(Goal)
-    ;   true
+    ->  simplest_clause(Goal, Body, Reference),
+        acyclic_term(Goal)
+    ;   clause(Goal, Body, Reference)
     ),
     '$solve_body'(Body, Module, Cut, '$why':premise(Method), Premises, []).
 follow(forward, _, Goal, forward, []) :-
@@ -169,6 +180,33 @@ follow(table, Method, Goal, lemma(Method, Call, Answer), []) :-
     copy_term_nat(Goal, Answer).
 follow(moded, Method, Goal, best(Method), []) :-
     call(Goal).
+
+% Facts and rules that do not call their own predicate come first, which makes for short proofs.
+% A cut fixes the order.
+simplest_clause(Goal, Body, Reference) :-
+    (   '$definition_stamp'(Goal, rules(_)),
+        \+ ( clause(Goal, Any), body_goal(Any, Part), Part == ! )
+    ->  Goal = _:Head,
+        (   clause(Goal, Body, Reference),
+            \+ recurs(Head, Body)
+        ;   clause(Goal, Body, Reference),
+            recurs(Head, Body)
+        )
+    ;   clause(Goal, Body, Reference)
+    ).
+
+recurs(Head, Body) :-
+    body_goal(Body, Goal),
+    nonvar(Goal),
+    same_functor(Head, Goal),
+    !.
+
+body_goal(Body, Goal) :-
+    (   nonvar(Body),
+        ( Body = (A, B) ; Body = (A ; B) ; Body = (A -> B) ; Body = (A *-> B) )
+    ->  ( body_goal(A, Goal) ; body_goal(B, Goal) )
+    ;   Goal = Body
+    ).
 
 % The first derivation of an answer rests on earlier answers only, so it is not circular.
 :- table justified(_, _, _, first).
@@ -200,7 +238,7 @@ justify_best([node(Goal, How, Below)|Premises]) :-
 
 why_not(Goal) :-
     (   why_not(Goal, Account)
-    ->  print_proof(Account)
+    ->  show(Account)
     ;   strip_module(Goal, _, Plain),
         print_message(informational, format('~p has an answer; why/1 shows it', [Plain])),
         fail

@@ -13,19 +13,38 @@ struct Alias {
 
 // Libraries of other systems whose predicates are built in here, or live in another library.
 constexpr std::string_view built_in = "system/built_in";
+// clang-format off
 constexpr auto aliases = std::to_array<Alias>({
-    {"apply_macros", "apply"}, {"backcomp", "legacy"},    {"between", built_in},
-    {"charsio", built_in},     {"codesio", built_in},     {"coroutines", built_in},
-    {"ctypes", built_in},      {"dcgs", "dcg/sequences"}, {"dialect", built_in},
-    {"edinburgh", "legacy"},   {"filesex", built_in},     {"format", built_in},
-    {"iso_ext", built_in},     {"make", built_in},        {"operators", built_in},
-    {"pio", "pure_input"},     {"prolog_stack", built_in},
-    {"prolog_code", "terms"},  {"quintus", "legacy"},     {"read_util", "readutil"},
-    {"shell", built_in},       {"statistics", "timing"},  {"streams", built_in},
-    {"strings", built_in},     {"system", built_in},      {"tables", built_in},
-    {"tabling", built_in},     {"time", built_in},        {"varnumbers", "terms"},
-    {"writef", "legacy"},      {"yall", built_in},
+    {"apply_macros", "apply"},
+    {"backcomp", "legacy"},
+    {"between", built_in},
+    {"codesio", "charsio"},
+    {"coroutines", built_in},
+    {"dcgs", "dcg/sequences"},
+    {"dialect", built_in},
+    {"edinburgh", "legacy"},
+    {"filesex", built_in},
+    {"format", built_in},
+    {"iso_ext", built_in},
+    {"make", built_in},
+    {"operators", built_in},
+    {"pio", "pure_input"},
+    {"prolog_code", "terms"},
+    {"prolog_stack", built_in},
+    {"quintus", "legacy"},
+    {"read_util", "readutil"},
+    {"shell", built_in},
+    {"statistics", "timing"},
+    {"streams", built_in},
+    {"system", built_in},
+    {"tables", built_in},
+    {"tabling", built_in},
+    {"thread", "system/one_thread"},
+    {"varnumbers", "terms"},
+    {"writef", "legacy"},
+    {"yall", built_in},
 });
+// clang-format on
 
 const Library* library_named(std::string_view name) {
   const std::span<const Library> libraries = embedded_libraries();

@@ -51,6 +51,11 @@ class ProofReader {
 
   [[nodiscard]] std::string text_of(Cell term) const {
     if (is(term, "$text", 1)) return io::term_to_text(m_, term.argument(0), {});
+    if (!term.is(atom::neck, 2)) return written(term);
+    return written(term.argument(0)) + " :- " + written(term.argument(1));
+  }
+
+  [[nodiscard]] std::string written(Cell term) const {
     return io::term_to_text(
         m_, term, {.quoted = true, .number_vars = true, .named_vars = true, .spacing = true});
   }

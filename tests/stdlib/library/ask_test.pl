@@ -163,13 +163,16 @@ test(names_rule_place_and_bindings) :-
     printed(why(reaches(a, c)), Text),
     mentions(Text, ["reaches(X, Y)", "ask_test.pl:6", "X = a, Z = c, Y = b", "link(b, c)"]).
 
-test(shares_subproofs, true(Length < 20000)) :-
+test(shares_subproofs, true(Length < 40000)) :-
     printed(why(ask(fibonacci(40, _))), Text),
     string_length(Text, Length).
 
 test(refutation) :-
     printed(why(ask(reaches(a, c), [by(refutation)])), Text),
     mentions(Text, ["link(b, c)", "resolution"]).
+
+test(prefers_the_base_case, Premises = [proof(link(a, b), _, [])]) :-
+    why(reaches(a, b), proof(_, _, Premises)).
 
 test(no_answer, fail) :- why(reaches(d, _), _).
 

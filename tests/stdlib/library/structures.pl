@@ -70,3 +70,8 @@ query((must_be(ground, f(_)))).
 query((must_be(callable, 3))).
 query((must_be(nonsense, 3))).
 query((is_of_type(chars, [a,b]))).
+query((divmod(-7, 2, Q, R))).
+query((member(N-I, [2-99, 3-(-28), 2-0, 5-1]), nth_integer_root_and_remainder(N, I, R, M))).
+query((string_lines("a\n\nb\n", L), string_lines(S, L))).
+query((pi_head(m:f/2, H), pi_head(I, g(1)))).
+query((format_to_chars('~w', [a], C), read_from_chars(`f(x).`, T))).
