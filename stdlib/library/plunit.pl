@@ -115,9 +115,9 @@ test_verdict(Unit, Name, Verdict) :-
 
 % Runs Goal, which gives Verdicts, under the options that units and tests share.
 guarded(Options, Module, Subject, Goal, Verdicts) :-
-    option(condition(Condition), Options, true),
-    option(setup(Setup), Options, true),
-    option(cleanup(Cleanup), Options, true),
+    goal_option(condition(Condition), Options),
+    goal_option(setup(Setup), Options),
+    goal_option(cleanup(Cleanup), Options),
     (   ( memberchk(blocked(_), Options) ; memberchk(fixme(_), Options) )
     ->  Verdicts = [blocked]
     ;   \+ call(Module:Condition)
@@ -128,6 +128,13 @@ guarded(Options, Module, Subject, Goal, Verdicts) :-
         ;   complain(error, Subject, 'its setup did not succeed: ~p'-[Outcome]),
             Verdicts = [failed]
         )
+    ).
+
+% option/3 would take the condition X = 1 for an option.
+goal_option(Option, Options) :-
+    (   memberchk(Option, Options)
+    ->  true
+    ;   arg(1, Option, true)
     ).
 
 outcome(Goal, Outcome) :-
