@@ -262,7 +262,7 @@ class Reader {
     for (const Token* variable : variables) {
       builder_.quantify(kind == forall ? Connective::forall : Connective::exists,
                         theory_.variables.intern(variable->text),
-                        wide ? Reach::closing_bracket : Reach::next_operand);
+                        wide ? Extent::closing_bracket : Extent::next_operand);
       reach_.quantifier(variable->text, run);
     }
     return true;

@@ -4,8 +4,8 @@ namespace entail::prover {
 
 void FormulaBuilder::negate() { operators_.push_back({Kind::negation}); }
 
-void FormulaBuilder::quantify(Connective quantifier, Term variable, Reach reach) {
-  const Kind kind = reach == Reach::next_operand ? Kind::quantifier : Kind::wide_quantifier;
+void FormulaBuilder::quantify(Connective quantifier, Term variable, Extent extent) {
+  const Kind kind = extent == Extent::next_operand ? Kind::quantifier : Kind::wide_quantifier;
   operators_.push_back({.kind = kind, .quantifier = quantifier, .variable = variable});
   bound_.bind(variable, variable);
 }

@@ -23,14 +23,14 @@ enum class Infix : std::uint8_t {
 };
 
 // How far a quantifier reaches.
-enum class Reach : std::uint8_t { next_operand, closing_bracket };
+enum class Extent : std::uint8_t { next_operand, closing_bracket };
 
 class FormulaBuilder {
  public:
   explicit FormulaBuilder(FormulaStore& formulas) : formulas_(formulas) {}
 
   void negate();
-  void quantify(Connective quantifier, Term variable, Reach reach = Reach::next_operand);
+  void quantify(Connective quantifier, Term variable, Extent extent = Extent::next_operand);
   void open_bracket();
 
   void operand(Formula formula);

@@ -21,15 +21,17 @@ constexpr std::chrono::milliseconds cancellation_poll{5};
 constexpr std::uint64_t round_growth = 3;
 constexpr std::uint32_t max_growing_rounds = 12;
 
-
-
 // Hands the slices of a schedule to its workers, round after round, until one of them decides the
 // problem. The problem does not change while any worker runs.
 class Portfolio {
  public:
   Portfolio(Problem& problem, const SolveOptions& options)
-      : problem_(problem), options_(options), relevance_(problem), slices_(make_schedule(problem, relevance_.statement_count(), options.readable)), finder_(problem), spent_(slices_.size()) {
-    
+      : problem_(problem),
+        options_(options),
+        relevance_(problem),
+        slices_(make_schedule(problem, relevance_.statement_count(), options.readable)),
+        finder_(problem),
+        spent_(slices_.size()) {
     solution_.has_oversized_atom =
         std::ranges::any_of(problem.clauses, [&](const InputClause& clause) {
           return std::ranges::any_of(clause.literals, [&](Literal literal) {
@@ -210,16 +212,38 @@ class Portfolio {
   }
 
   void look_for_more_answers() {
+    constexpr std::uint64_t first_ticks = 100'000;
+    constexpr std::uint64_t ticks_per_clause = 1'000;
+    std::vector<std::string_view> strategies(std::begin(answer_strategies),
+                                             std::end(answer_strategies));
+    std::uint64_t ticks = first_ticks + ticks_per_clause * problem_.clauses.size();
+    for (bool done = false; !done && !strategies.empty(); ticks *= round_growth) {
+      std::erase_if(strategies, [&](std::string_view strategy) {
+        return !done && !seek_answers(strategy, ticks, done);
+      });
+    }
+  }
+
+  // False if the strategy would get no further with more ticks.
+  bool seek_answers(std::string_view strategy, std::uint64_t ticks, bool& done) {
     Limits limits = options_.limits;
-    limits.ticks -= std::min(limits.ticks, solution_.effort.ticks);
-    auto saturation = std::make_unique<Saturation>(parse_strategy(complete_strategy).value(),
-                                                   limits, options_.max_answers);
+    const std::uint64_t ticks_left = limits.ticks - std::min(limits.ticks, solution_.effort.ticks);
+    limits.ticks = std::min(ticks, ticks_left);
+    auto saturation = std::make_unique<Saturation>(parse_strategy(strategy).value(), limits,
+                                                   options_.max_answers);
     const Saturation::Outcome outcome = run(*saturation);
-    solution_.all_answers = outcome == Saturation::Outcome::saturated;
-    if (outcome == Saturation::Outcome::exhausted)
-      solution_.exhaustion = saturation->budget().reason();
+    const std::optional<Exhaustion> reason = saturation->budget().reason();
     solution_.effort.ticks += saturation->budget().ticks();
-    if (saturation->has_refutations()) winner_ = std::move(saturation);
+    solution_.all_answers = outcome == Saturation::Outcome::saturated;
+    const bool finished = solution_.all_answers || outcome == Saturation::Outcome::refuted;
+    const bool cut_short = reason == Exhaustion::ticks && ticks < ticks_left;
+    done = finished || (reason && reason != Exhaustion::memory && !cut_short);
+    if (finished || (reason && !cut_short)) solution_.exhaustion = finished ? std::nullopt : reason;
+    if (saturation->has_refutations() &&
+        (finished || saturation->answer_count() > winner_->answer_count())) {
+      winner_ = std::move(saturation);
+    }
+    return cut_short;
   }
 
   Problem& problem_;

@@ -46,6 +46,20 @@ std::uint32_t hash_literals(std::span<const Literal> literals) {
   return static_cast<std::uint32_t>(sum);
 }
 
+// On Horn clauses without positive equations, selecting the heads is SLD resolution, which is
+// complete whichever literal of a goal is taken. An answer literal counts as the head of a goal.
+bool is_sld_resolution(const Strategy& strategy, const Problem& problem) {
+  const auto is_horn = [&](const InputClause& clause) {
+    const auto is_identity = [&](Literal literal) {
+      return literal.positive() && is_equation(problem.terms, literal);
+    };
+    return std::ranges::count_if(clause.literals, &Literal::positive) <= 1 &&
+           std::ranges::none_of(clause.literals, is_identity);
+  };
+  return strategy.selection == Selection::positive && strategy.splitting == Splitting::off &&
+         !strategy.unit_resulting && std::ranges::all_of(problem.clauses, is_horn);
+}
+
 }  // namespace
 
 Saturation::Saturation(const Strategy& strategy, const Limits& limits, std::size_t max_answers)
@@ -97,7 +111,8 @@ void Saturation::start(const Problem& problem, const Relevance& relevance) {
     if (strategy_.sine_tolerance == 0 || distances[position] <= depth)
       positions.push_back(position);
   }
-  workspace_.complete = positions.size() == distances.size() && is_complete(strategy_.selection);
+  workspace_.complete = positions.size() == distances.size() &&
+                        (is_complete(strategy_.selection) || is_sld_resolution(strategy_, problem));
   if (strategy_.seed != 0) {
     std::ranges::sort(positions, {},
                       [&](std::uint32_t position) { return scramble(position, strategy_.seed); });

@@ -36,6 +36,7 @@ class Saturation {
               const std::function<void()>& pulse = {});
 
   [[nodiscard]] bool has_refutations() const { return splitter_.refuted() || !finals_.empty(); }
+  [[nodiscard]] std::size_t answer_count() const { return finals_.size(); }
   [[nodiscard]] bool found_answer() const { return !finals_.empty() && finals_.back()->size > 0; }
 
   // Adds their terms and symbols to `problem`. Shortening them may use `budget`.

@@ -16,6 +16,12 @@ small(N) :- N < 3.
 
 value(1.5). value("text"). value(-123456789012345678901234567890). value([a, 'B c', '1']).
 
+sum(z, N, N).
+sum(s(M), N, s(K)) :- sum(M, N, K).
+times(z, _, z).
+times(s(M), N, K) :- times(M, N, J), sum(N, J, K).
+
+cut(Front, Back) :- append(Front, Back, [a, b]).
 same(X, Y) :- X = Y.
 listed(X) :- ( member(X, [a, b]) ; X = c ).
 
@@ -63,6 +69,11 @@ test(unification_has_the_occurs_check, fail) :-
     prove(same(X, f(X))).
 test(clauses_may_call_pure_libraries, All == [a, b, c]) :-
     setof(X, prove(listed(X)), All).
+test(recursion_over_terms_ends, Sorted == [[]-[a, b], [a]-[b], [a, b]-[]]) :-
+    findall(Front-Back, prove(cut(Front, Back)), All),
+    msort(All, Sorted).
+test(so_does_recursion_with_variables_of_its_own, All == [s(s(s(s(z))))]) :-
+    findall(N, prove(times(s(s(z)), s(s(z)), N)), All).
 test(changes_to_the_program_are_seen) :-
     \+ prove(reaches(a, e)),
     assertz(link(c, e)),
