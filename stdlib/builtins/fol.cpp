@@ -101,13 +101,14 @@ Outcome statements(Machine& m, Args args) {
 // A decided Question, and the terms that describe it.
 struct Asked {
   // From question(Module, Goal, formula | body, Seconds, Bytes, Jobs). No bytes means the default.
-  Asked(Machine& machine, Cell description, std::size_t max_answers, bool wants_model)
+  Asked(Machine& machine, Cell description, std::size_t max_answers, const std::string& want)
       : m(machine), meter(question.theory, unlimited) {
     if (!description.is(m.intern("question"), 6)) throw expected(m, "question", description);
     prover::SolveOptions options{
         limits_of(m), static_cast<unsigned>(needed(need_count(m, description.argument(5)))),
         max_answers};
-    options.readable = wants_model;  // both are for showing to a person
+    options.readable = want != "nothing";
+    if (want != "report") options.max_proofs = want == "steps" ? max_answers : 0;
     options.limits.deadline = std::min(
         options.limits.deadline, wall_seconds() + needed(need_number(m, description.argument(3))));
     if (const std::size_t bytes = needed(need_count(m, description.argument(4))))
@@ -117,7 +118,7 @@ struct Asked {
         m.database().module(needed(need_atom(m, description.argument(0)))), description.argument(1),
         text_of(m, description.argument(2)) == "body" ? GoalSyntax::body : GoalSyntax::formula,
         budget);
-    question.inquiry.wants_model = wants_model;
+    question.inquiry.wants_model = want == "report" || want == "model";
     decide(question.theory, question.clausifier, question.inquiry, options);
     if (m.interrupted()) throw raised;
   }
@@ -222,7 +223,7 @@ Outcome ask(Machine& m, Args args) {
   const std::string want = text_of(m, args[2]);
   const std::vector<Cell> outputs(args.begin() + 3,
                                   args.end());  // autoloading reuses the registers
-  Asked asked(m, args[0], max_answers, want == "report" || want == "model");
+  Asked asked(m, args[0], max_answers, want);
   const prover::Inquiry& inquiry = asked.question.inquiry;
   const Cell answers = list_of(m, inquiry.answers, [&](const prover::Answer& answer) {
     return m.make_compound("-",

@@ -137,7 +137,7 @@ answer(Question, Want, Most, Given0, Variables, Rows, Steps) :-
     ;   member(Rows-Steps, New)
     ;   Ending = raise(Ball)
     ->  throw(Ball)
-    ;   More is 64 * Most,
+    ;   More is 8 * Most,
         answer(Question, Want, More, Given, Variables, Rows, Steps)
     ).
 

@@ -104,6 +104,7 @@ class Reporter {
                          inquiry_.all_answers ? "" : "|_", name_);
     }
     for (const Answer& answer : inquiry_.answers) {
+      if (!answer.has_proof()) continue;
       out += block(
           "CNFRefutation",
           tptp::write_proof(theory_, clausifier_.complete(theory_, answer.refutation, meter_)));
@@ -120,6 +121,7 @@ class Reporter {
         out += "Goal: " + textbook_.text(theory_[goal].formula) + "\n";
     }
     for (const Answer& answer : inquiry_.answers) {
+      if (!answer.has_proof()) continue;
       out += "\n" + rendered(explain(theory_, clausifier_, answer.refutation, textbook_),
                              ProofFormat::text);
     }
@@ -137,6 +139,7 @@ class Reporter {
   std::string graph(ProofFormat format) {
     Derivation derivation;
     for (const Answer& answer : inquiry_.answers) {
+      if (!answer.has_proof()) continue;
       const std::size_t earlier = derivation.steps().size();
       const Derivation own = explain(theory_, clausifier_, answer.refutation, textbook_);
       for (entail::Step step : own.steps()) {

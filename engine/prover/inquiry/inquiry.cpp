@@ -12,6 +12,7 @@ namespace entail::prover {
 namespace {
 
 bool uses_goal(const Theory& theory, const Refutation& refutation) {
+  if (!refutation.steps.back().literals.empty()) return true;  // an answer
   return std::ranges::any_of(refutation.steps, [&](const Step& step) {
     return step.rule == Rule::input &&
            is_goal(theory.statements[theory.clauses[step.source].statement].role);

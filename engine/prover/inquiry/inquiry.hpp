@@ -27,7 +27,8 @@ struct Answer {
   std::vector<std::vector<Term>> rows;
   Refutation refutation;
 
-  [[nodiscard]] bool is_definite() const { return rows.size() == 1; }
+  // False past SolveOptions::max_proofs.
+  [[nodiscard]] bool has_proof() const { return refutation.steps.front().rule == Rule::input; }
 };
 
 struct Inquiry {

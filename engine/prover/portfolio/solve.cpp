@@ -207,7 +207,7 @@ class Portfolio {
   void publish_refutations() {
     if (options_.max_answers > 1 && winner_->found_answer()) look_for_more_answers();
     Budget budget(options_.limits);
-    solution_.refutations = winner_->refutations(problem_, budget);
+    solution_.refutations = winner_->refutations(problem_, budget, options_.max_proofs);
     solution_.all_answers |= !winner_->found_answer();
   }
 

@@ -30,6 +30,9 @@ struct SolveOptions {
   unsigned jobs = 1;
   // Clauses of only answer literals to look for. None of those found subsumes a later one.
   std::size_t max_answers = 1;
+  // Later answers come without their derivation, as one step. Together the proofs of many answers
+  // can be far larger than the search that found them.
+  std::size_t max_proofs = 20;
   // Tries longer for a proof without invented symbols, which people find easier to read.
   bool readable = false;
   // Called a few times a second, by one thread at a time.

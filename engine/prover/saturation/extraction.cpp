@@ -9,6 +9,10 @@ namespace entail::prover {
 
 Refutation Extractor::refutation(const Clause& last) { return publish(derive(last.id)); }
 
+Refutation Extractor::bare_answer(const Clause& last) {
+  return {{publish(Line{Rule::simplification, {last.literals().begin(), last.literals().end()}})}};
+}
+
 Refutation Extractor::refutation(std::span<const SplitClause> contradiction) {
   Line last{Rule::sat_refutation};
   for (const SplitClause& clause : contradiction) {

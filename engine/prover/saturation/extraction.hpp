@@ -19,6 +19,9 @@ class Extractor {
   // From a clause that is empty, or has only answer literals, and depends on no component.
   Refutation refutation(const Clause& last);
 
+  // Only the clause itself, as a simplification without a parent.
+  Refutation bare_answer(const Clause& last);
+
   // From propositional clauses that contradict each other.
   Refutation refutation(std::span<const SplitClause> contradiction);
 

@@ -397,10 +397,14 @@ void Saturation::account() {
   workspace_.budget.hold_bytes(bytes + bytes / 2);
 }
 
-std::vector<Refutation> Saturation::refutations(Problem& problem, Budget& budget) {
+std::vector<Refutation> Saturation::refutations(Problem& problem, Budget& budget,
+                                                std::size_t max_proofs) {
   Extractor extractor(workspace_, splitter_, problem);
   std::vector<Refutation> result;
-  for (const Clause* last : finals_) result.push_back(extractor.refutation(*last));
+  for (const Clause* last : finals_) {
+    const bool in_full = result.size() < max_proofs || last->size == 0;
+    result.push_back(in_full ? extractor.refutation(*last) : extractor.bare_answer(*last));
+  }
   if (result.empty() && splitter_.refuted()) {
     result.push_back(extractor.refutation(splitter_.contradictory_clauses(budget)));
   }

@@ -40,7 +40,8 @@ class Saturation {
   [[nodiscard]] bool found_answer() const { return !finals_.empty() && finals_.back()->size > 0; }
 
   // Adds their terms and symbols to `problem`. Shortening them may use `budget`.
-  std::vector<Refutation> refutations(Problem& problem, Budget& budget);
+  std::vector<Refutation> refutations(Problem& problem, Budget& budget,
+                                      std::size_t max_proofs = SIZE_MAX);
 
   [[nodiscard]] bool met_horizon() const { return passive_.dropped_any(); }
   [[nodiscard]] const Budget& budget() const { return workspace_.budget; }

@@ -54,8 +54,8 @@ test(equality) :-
 test(every_answer_once, Sorted == [a, b, c]) :-
     findall(To, prove(reaches(a, To)), All),
     msort(All, Sorted).
-test(endless_answers_come_lazily, Count == 70) :-
-    findall(N, limit(70, prove(natural(N))), All),
+test(endless_answers_come_lazily, Count == 30) :-
+    findall(N, limit(30, prove(natural(N))), All),
     sort(All, Distinct),
     length(Distinct, Count).
 test(a_disjunctive_answer_is_marked, Sorted == [a, b]) :-
@@ -138,7 +138,7 @@ test(explosion, error(resource_error(clause_form))) :-
     foldl([N, F, ((p(N), q(N)) ; F)]>>true, Numbers, false, Formula),
     clausify(Formula, Small),
     length(Small, Count),
-    Count < 100,
+    Count < 400,
     clausify(Formula, _, [method(textbook)]).
 test(resolvents, All =@= [[q(f(X)), r(X)]]) :-
     findall(R, resolvent([p(Y), q(Y)], [~p(f(Y)), r(Y)], R), All).

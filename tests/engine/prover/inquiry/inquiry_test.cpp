@@ -82,8 +82,9 @@ TEST_CASE("answers are extracted") {
   CHECK(Decided(asking("p(a) | p(b)", "?[X]: p(X)"), 10).answers() == "a|b");
   CHECK(Decided(asking("(p(a) | p(b)) & q & (q => r) & (r => p(a))", "?[X]: p(X)"), 10).answers() ==
         "a");
-  const Decided endless(asking("p(z) & ![X]: (p(X) => p(s(X)))", "?[X]: p(X)"), 3);
-  CHECK(endless.inquiry.answers.size() == 3);
+  const Decided endless(asking("p(z) & ![X]: (p(X) => p(s(X)))", "?[X]: p(X)"), 30);
+  REQUIRE(endless.inquiry.answers.size() == 30);
+  CHECK(std::ranges::count_if(endless.inquiry.answers, &Answer::has_proof) == 20);
   CHECK_FALSE(endless.inquiry.all_answers);
 }
 
