@@ -31,14 +31,9 @@ given(Axioms, Goal) :-
                        once(Goal),
                        forall(nth1(N, Axioms, _), retract_axiom(given(N)))).
 
-with_file(Extension, Text, File, Goal) :-
-    tmp_file(fol, Base),
-    file_name_extension(Base, Extension, File),
-    setup_call_cleanup(write_file(File, Text), once(Goal),
-                       ( write_file(File, ""), consult(File), delete_file(File) )).
-
-write_file(File, Text) :-
-    setup_call_cleanup(open(File, write, Out), write(Out, Text), close(Out)).
+consult_sample(Name) :-
+    atom_concat('tests/stdlib/library/fol/', Name, File),
+    consult(File).
 
 :- begin_tests(prove).
 
@@ -76,9 +71,9 @@ test(so_does_recursion_with_variables_of_its_own, All == [s(s(s(s(z))))]) :-
     findall(N, prove(times(s(s(z)), s(s(z)), N)), All).
 test(changes_to_the_program_are_seen) :-
     \+ prove(reaches(a, e)),
-    assertz(link(c, e)),
+    assertz(user:link(c, e)),
     prove(reaches(a, e)),
-    retract(link(c, e)),
+    retract(user:link(c, e)),
     \+ prove(reaches(a, e)).
 test(a_name_is_replaced) :-
     given([p], ( axiom(given(1), q), \+ prove(p), prove(q), current_axiom('given(1)', q) )).
@@ -112,13 +107,14 @@ test(counter_model, Model == model([e1], [q])) :-
 :- begin_tests(consulting).
 
 test(definite_clauses_serve_prolog_too) :-
-    with_file(fol, "dog(x) -> pet(x)\ndog(rex)\ndog(tom) | cat(tom)\ncat(x) -> pet(x)\n", File,
-              ( consult(File), consult(File),
-                findall(Pet, user:pet(Pet), [rex]),
-                setof(Pet, prove(pet(Pet)), [rex, tom]) )).
+    consult_sample('pets.fol'),
+    consult_sample('pets.fol'),
+    findall(Pet, user:pet(Pet), [rex]),
+    setof(Pet, prove(pet(Pet)), [rex, tom]).
 test(a_goal_is_not_assumed) :-
-    with_file(p, "fof(a, axiom, wet). fof(g, conjecture, rain). cnf(n, negated_conjecture, ~wet).",
-              File, ( consult(File), stated_goal(g, rain), \+ prove(rain) )).
+    consult_sample('goals.p'),
+    once(stated_goal(g, rain)),
+    \+ prove(rain).
 
 :- end_tests(consulting).
 
