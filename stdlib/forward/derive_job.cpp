@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 
 namespace entail::forward {
 namespace {
@@ -11,8 +12,13 @@ namespace {
 constexpr std::size_t most_jobs = 256;
 constexpr double seconds_between_reports = 0.25;
 
+// A container may be allowed less than its machine has, and is killed without a word at that limit.
 std::size_t default_memory_limit() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) / 2 * sysconf(_SC_PAGESIZE);
+  const std::size_t installed =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  std::size_t allowed = 0;
+  const bool is_confined = static_cast<bool>(std::ifstream("/sys/fs/cgroup/memory.max") >> allowed);
+  return (is_confined ? std::min(allowed, installed) : installed) / 2;
 }
 
 }  // namespace
