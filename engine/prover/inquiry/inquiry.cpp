@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <set>
 #include <stdexcept>
 
 #include "engine/prover/check/matching.hpp"
@@ -19,10 +20,27 @@ bool uses_goal(const Theory& theory, const Refutation& refutation) {
   });
 }
 
+// "a or anything" is the definite answer "a". If all the alternatives of an answer unify, factoring
+// steps are added that merge them.
+void make_definite(Theory& theory, Refutation& refutation, Meter& meter) {
+  check::Unifier unifier(theory.terms, meter);
+  std::vector<Literals> factors;
+  for (Literals clause = refutation.steps.back().literals; clause.size() > 1;) {
+    if (!unifier.unify(clause.back().atom(), clause.front().atom())) return;
+    clause.pop_back();
+    clause = factors.emplace_back(unifier.apply(clause));
+  }
+  for (Literals& factor : factors) {
+    const StepId parent{static_cast<std::uint32_t>(refutation.steps.size() - 1)};
+    refutation.steps.push_back({Rule::factoring, std::move(factor), {parent}});
+  }
+}
+
 // An answer can be overtaken: "a or b" says nothing once "a" is known.
 void drop_weaker_answers(Theory& theory, std::vector<Refutation>& refutations, Meter& meter) {
   std::vector<Refutation> kept;
   std::vector<Literals> later;
+  std::set<Literals> seen;
   std::vector<Literals> later_general;  // only these can overtake one ground answer
   for (; !refutations.empty(); refutations.pop_back()) {
     const Literals claim = refutations.back().steps.back().literals;
@@ -30,7 +48,9 @@ void drop_weaker_answers(Theory& theory, std::vector<Refutation>& refutations, M
     const auto overtakes = [&](const Literals& other) {
       return check::subsumes(theory.terms, other, claim, meter).has_value();
     };
-    if (std::ranges::any_of(is_plain ? later_general : later, overtakes)) continue;
+    if (!seen.insert(claim).second ||
+        std::ranges::any_of(is_plain ? later_general : later, overtakes))
+      continue;
     later.push_back(claim);
     if (!is_plain) later_general.push_back(claim);
     kept.push_back(std::move(refutations.back()));
@@ -42,6 +62,7 @@ void drop_weaker_answers(Theory& theory, std::vector<Refutation>& refutations, M
 void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation> refutations) {
   Budget unlimited;
   Meter meter(theory, unlimited);
+  for (Refutation& refutation : refutations) make_definite(theory, refutation, meter);
   drop_weaker_answers(theory, refutations, meter);
   inquiry.finding = inquiry.goals.empty()                   ? Finding::unsatisfiable
                     : uses_goal(theory, refutations.back()) ? Finding::theorem

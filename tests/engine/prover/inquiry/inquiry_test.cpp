@@ -82,6 +82,9 @@ TEST_CASE("answers are extracted") {
   CHECK(Decided(asking("p(a) | p(b)", "?[X]: p(X)"), 10).answers() == "a|b");
   CHECK(Decided(asking("(p(a) | p(b)) & q & (q => r) & (r => p(a))", "?[X]: p(X)"), 10).answers() ==
         "a");
+  Decided merged(asking("$true", "?[X]: (p(X) => p(a))"), 10);
+  CHECK(merged.answers() == "a");
+  CHECK_FALSE(check_proof(merged.theory, merged.proof(), merged.meter).fault);
   const Decided endless(asking("p(z) & ![X]: (p(X) => p(s(X)))", "?[X]: p(X)"), 30);
   REQUIRE(endless.inquiry.answers.size() == 30);
   CHECK(std::ranges::count_if(endless.inquiry.answers, &Answer::has_proof) == 20);
