@@ -4,6 +4,7 @@
 // clang-format off
 #define ENTAIL_SUBJECTS(X) \
   X(declarations) \
+  X(files) \
   X(flags) \
   X(fol) \
   X(character_types) \
@@ -25,6 +26,7 @@
   X(limits) \
   X(solutions) \
   X(sorting) \
+  X(system) \
   X(tabling) \
   X(terms) \
   X(variables) \

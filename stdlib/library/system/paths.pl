@@ -1,6 +1,9 @@
 % Finding files.
 
-:- module('$paths', [absolute_file_name/3, '$expand_alias'/2]).
+:- module('$paths',
+          [ absolute_file_name/3, directory_file_path/3, is_absolute_file_name/1, tmp_file_stream/3,
+            '$expand_alias'/2
+          ]).
 
 %!  absolute_file_name(+Spec, -Absolute, +Options) is nondet.
 %   Resolves a name, `Dir/Name` or `Alias(Name)`, beside the file being loaded or else in the
@@ -33,10 +36,7 @@ candidate(Spec, Options, Path) :-
     ->  File = Name
     ;   file_name_extension(Name, Extension, File)
     ),
-    (   sub_atom(File, 0, _, _, /)
-    ->  Joined = File
-    ;   atomic_list_concat([Directory, /, File], Joined)
-    ),
+    directory_file_path(Directory, File, Joined),
     absolute_file_name(Joined, Path),
     is_acceptable(Path, Options).
 
@@ -96,3 +96,32 @@ segments(Directory/Name, Path) =>
 segments(Name, Path) =>
     must_be(atomic, Name),
     atom_string(Path, Name).
+
+%!  directory_file_path(?Directory, ?Name, ?Path) is det.
+%!  is_absolute_file_name(+Path) is semidet.
+%   Joins a directory and a name, or splits a path; tests for a leading slash.
+
+directory_file_path(Directory, Name, Path) :-
+    (   ( var(Directory) ; var(Name) )
+    ->  file_directory_name(Path, Directory),
+        file_base_name(Path, Name)
+    ;   ( is_absolute_file_name(Name) ; Directory == '.' )
+    ->  Path = Name
+    ;   sub_atom(Directory, _, _, 0, /)
+    ->  atom_concat(Directory, Name, Path)
+    ;   atomic_list_concat([Directory, /, Name], Path)
+    ).
+
+is_absolute_file_name(Path) :-
+    atomic(Path),
+    sub_atom(Path, 0, _, _, /).
+
+%!  tmp_file_stream(+Encoding, -Path, -Stream) is det.
+%   Opens a new temporary file for writing. Encoding may also be `text` or `binary`.
+
+tmp_file_stream(Encoding, Path, Stream) :-
+    tmp_file(stream, Path),
+    (   memberchk(Encoding, [text, binary])
+    ->  open(Path, write, Stream, [type(Encoding)])
+    ;   open(Path, write, Stream, [encoding(Encoding)])
+    ).
