@@ -191,7 +191,8 @@ Outcome file_directory_name(Machine& m, const std::string& path, Args args) {
 
 Outcome file_base_name(Machine& m, const std::string& path, Args args) {
   const std::string_view trimmed = without_final_slashes(path);
-  return m.unify(args[1], m.make_atom(trimmed.substr(trimmed.rfind('/') + 1)));
+  const std::size_t start = trimmed == "/" ? 0 : trimmed.rfind('/') + 1;
+  return m.unify(args[1], m.make_atom(trimmed.substr(start)));
 }
 
 //! file_name_extension(?Base, ?Extension, ?Name) is semidet.
