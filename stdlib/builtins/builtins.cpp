@@ -27,6 +27,7 @@
   X(solutions) \
   X(sorting) \
   X(system) \
+  X(tables) \
   X(tabling) \
   X(terms) \
   X(variables) \
