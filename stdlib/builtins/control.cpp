@@ -28,6 +28,15 @@ Outcome repeat(Machine& m, Args) {
   return true;
 }
 
+//! :First , :Second is nondet.
+//! :Either ; :Or is nondet.
+//! :Either | :Or is nondet.
+//! :If -> :Then is nondet.
+//! :If *-> :Then is nondet.
+//! +Module : +Goal is nondet.
+// Conjunction, disjunction, conditionals, and a goal in a module. `(If -> Then ; Else)` takes the
+// first solution of If, and `*->` takes all of them.
+
 // A control construct that is reached as a predicate, as by call(',', A, B).
 Outcome construct(Machine& m, Args args) {
   return m.call(m.make_compound(m.running().functor.name(), args));

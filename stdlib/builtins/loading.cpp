@@ -29,6 +29,8 @@ Cell optional_argument(Args args, std::size_t index) {
 // short for it, and the file `user` is standard input.
 Outcome consult(Machine& m, Args args) { return loader(m).load(m.context(), args[0]); }
 
+//! '[|]'(:File, :Files) is det.
+// A list as a goal consults the files in it.
 Outcome consult_list(Machine& m, Args args) {
   return loader(m).load(m.context(), m.make_cons(args[0], args[1]));
 }

@@ -84,7 +84,10 @@ std::string suggest_predicate(Machine& m, Module& module, Functor unknown) {
   for (const Known& candidate : known) {
     if (candidate.name == name) arities.push_back(candidate.arity);
   }
-  if (std::ranges::count(arities, unknown.arity()) > 0) arities = {unknown.arity()};
+  if (std::ranges::count(arities, unknown.arity()) > 0) {
+    if (name == m.text(unknown.name())) return "";
+    arities = {unknown.arity()};
+  }
   std::ranges::sort(arities);
   arities.erase(std::unique(arities.begin(), arities.end()), arities.end());
   std::string text;
@@ -213,10 +216,9 @@ class ErrorText {
         return "a clause cannot be a conjunction; is a full stop typed for a comma, or :- missing?";
       }
       const auto is_named = [&](const Predicate* own) {
-        return own->builtin != nullptr || own->locked
-                   ? own->functor.name() == name.argument(0).atom() &&
-                         own->functor.arity() == name.argument(1).small_value()
-                   : false;
+        return (own->builtin != nullptr || own->locked) &&
+               own->functor.name() == name.argument(0).atom() &&
+               own->functor.arity() == name.argument(1).small_value();
       };
       if (is_plain && std::ranges::any_of(m_.database().system().predicates, is_named)) {
         return fmt::format("no permission to modify the built-in {}", shown(2));

@@ -35,6 +35,18 @@ sum(V) --> [V].
 distance(X, Y, 1) :- link(X, Y).
 distance(X, Z, N) :- distance(X, Y, M), link(Y, Z), N is M + 1.
 
+:- forward above/2.
+
+above(X, Y) :- link(X, Y), X @< Y.
+above(X, Z) :- above(X, Y), above(Y, Z).
+
+:- use_module(library(production)).
+:- dynamic stock/2, ordered/1.
+
+stock(nut, 3).
+
+rule restock when stock(Item, N), N < 10 then add(ordered(Item)).
+
 % A proof holds if each step is an instance of a clause whose body its premises make true.
 replay(proof(Goal, fact(_), [])) :-
     \+ \+ forward_clause(Goal, true, _).
@@ -144,6 +156,7 @@ test(three_methods_agree, forall(between(1, 40, Seed))) :-
 
 test(replays, forall(member(Goal, [ reaches(a, d), dead_end(_), larger(1, 2, _), larger(2, 1, _),
                                     grade(10, _), grade(90, _), fibonacci(6, _), distance(a, d, _),
+                                    above(a, d),
                                     (link(a, X), link(X, _)), ask(fibonacci(9, _)),
                                     ask(dead_end(_), [by(forward)]) ]))) :-
     explained(Goal).
@@ -173,6 +186,12 @@ test(refutation) :-
 
 test(prefers_the_base_case, Premises = [proof(link(a, b), _, [])]) :-
     why(reaches(a, b), proof(_, _, Premises)).
+
+test(production_rule, Why = proof(_, rule('$text'('rule restock'), _:_, _), [Matched])) :-
+    run_rules,
+    why(ordered(nut), Why),
+    Why = proof(_, _, [Matched]),
+    once(replay(Matched)).
 
 test(no_answer, fail) :- why(reaches(d, _), _).
 

@@ -206,6 +206,9 @@ class Diagnostics(LoaderTest):
         ]:
             self.assertIn(hint, self.complaint(f"ancestor(a, b).\nmain :- {goal}.", 2))
 
+    def test_a_missing_main_is_not_its_own_suggestion(self) -> None:
+        self.assertTrue(self.complaint("", 2).endswith("unknown predicate main/0\n"))
+
     def test_left_recursion_suggests_tabling(self) -> None:
         text = ":- set_prolog_flag(stack_limit, 8000000).\np(X) :- p(Y), q(Y, X).\nq(1, 1).\n"
         self.assertIn("try `:- table p/1.`", self.complaint(text + "main :- p(_).", 2))
