@@ -96,7 +96,7 @@ Outcome shift(Machine& m, Cell ball) {
   Return at = here;
   for (; at.site != reset || !m.can_unify(at.frame->slots()[0], ball); at = at.outer()) {
     if (at.site == sites.succeeded || site_of(at.site).fence == Fence::findall) {
-      return existence_error(m, "reset/3", ball, "No matching reset/3 call");
+      return existence_error(m, "reset", ball, "No matching reset/3 call");
     }
   }
   for (Return inner = here; inner.frame != at.frame; inner = inner.outer()) {

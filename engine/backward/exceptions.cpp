@@ -261,6 +261,7 @@ const Instruction* unwind_for_exception(Machine& m) noexcept {
       resource_error(m, "stack_overflow");
       m.runtime().collector.release_after_unwinding();
     } catch (const std::bad_alloc&) {
+      m.runtime().reserve.reset();
       resource_error(m, "memory");
     } catch (const std::length_error&) {
       resource_error(m, "memory");

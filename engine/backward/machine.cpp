@@ -20,6 +20,12 @@ std::size_t affordable(std::size_t stack_limit) {
                     max_stack_limit);
 }
 
+// Address space is free, so a program may raise a limit that nobody chose.
+std::size_t ceiling_for(const MachineOptions& options) {
+  const bool chosen = options.sandbox || options.stack_limit != MachineOptions().stack_limit;
+  return affordable(chosen ? options.stack_limit : 8 * options.stack_limit);
+}
+
 }  // namespace
 
 Runtime::Runtime(Machine& machine, std::size_t bytes)
@@ -30,11 +36,11 @@ Runtime::Runtime(Machine& machine, std::size_t bytes)
       stack(bytes + stack_slack),
       reserved_bytes(bytes),
       stack_limit(bytes),
+      reserve(std::make_unique_for_overwrite<std::byte[]>(reserve_bytes)),
       sweep_at_atom_bytes(std::size_t{4} << 20),
       sweep_at_retired(256) {}
 
-Machine::Machine(const MachineOptions& options)
-    : Machine(options, affordable(options.stack_limit)) {}
+Machine::Machine(const MachineOptions& options) : Machine(options, ceiling_for(options)) {}
 
 Machine::Machine(const MachineOptions& options, std::size_t bytes)
     : Heap(bytes, stack_slack),
@@ -51,7 +57,7 @@ Machine::Machine(const MachineOptions& options, std::size_t bytes)
   control.continuation = runtime_->control.succeeded;
   runtime_->barrier = push_choice(*this, runtime_->control.failed, {});
   runtime_->barrier->previous = nullptr;
-  runtime_->collector.schedule();
+  set_stack_limit(options.stack_limit);
 }
 
 // Later things may rely on earlier ones.

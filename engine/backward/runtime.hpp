@@ -19,6 +19,8 @@ namespace entail {
 inline constexpr std::int64_t poll_interval = 512;
 inline constexpr std::size_t stack_slack = std::size_t{32} << 20;
 
+inline constexpr std::size_t reserve_bytes = std::size_t{4} << 20;
+
 // The answers that a findall/3 has gathered, as one flat list.
 struct Bag {
   FlatBuffer list;
@@ -54,8 +56,10 @@ struct Runtime {
   std::uint32_t last_alarm = 0;
 
   std::vector<Cell> cleanups;  // goals whose choice points were cut, to run at the next safe point
-  FlatBuffer ball;             // while the stack unwinds
-  std::vector<Bag> bags;       // those from `open_bags` on are spare
+  // Given up when memory runs out, so that the error can be raised and reported.
+  std::unique_ptr<std::byte[]> reserve;
+  FlatBuffer ball;        // while the stack unwinds
+  std::vector<Bag> bags;  // those from `open_bags` on are spare
   std::size_t open_bags = 0;
   // Global variables, by atom index. Each is a frozen term whose one argument is the value.
   boost::container::flat_map<std::uint32_t, Cell> globals;

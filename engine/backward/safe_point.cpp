@@ -13,7 +13,10 @@ namespace {
 
 bool fits_limit(Machine& m, std::span<Cell> registers) {
   Runtime& runtime = m.runtime();
-  if (runtime.collector.is_due()) runtime.collector.collect(registers);
+  if (runtime.collector.is_due()) {
+    runtime.collector.collect(registers);
+    if (!runtime.reserve) runtime.reserve.reset(new (std::nothrow) std::byte[reserve_bytes]);
+  }
   if (bytes_in_use(m) < runtime.stack_limit) return true;
   runtime.collector.collect_all(registers);
   // Going on with little to spare would mean collecting all the time.

@@ -88,8 +88,7 @@ std::optional<std::size_t> need_count(Heap& heap, Cell term) {
   const std::optional<std::int64_t> value = need_integer(heap, term);
   if (!value) return raised;
   if (*value >= 0) return static_cast<std::size_t>(*value);
-  return heap.iso ? domain_error(heap, "not_less_than_zero", term)
-                  : type_error(heap, "not_less_than_zero", term);
+  return domain_error(heap, "not_less_than_zero", term);
 }
 
 std::optional<double> need_number(Heap& heap, Cell term) {

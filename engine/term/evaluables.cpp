@@ -176,22 +176,21 @@ Cell integer_power(A& a, Numbers x) {
     if (sign_of(x[0]) == 0 && sign_of(x[1]) != 0) return sign_of(x[1]) < 0 ? zero_divisor(a) : x[0];
     return mpz_tstbit(IntegerView(x[1]), 0) != 0 ? x[0] : Cell::small(1);
   }
-  if (sign_of(x[1]) < 0) return failed(type_error(a.heap, "float", x[0]));
+  if (sign_of(x[1]) < 0) {
+    return a.heap.iso ? failed(type_error(a.heap, "float", x[0])) : float_power(a, x);
+  }
   const IntegerView base(x[0]);
   if (!has_room(a, static_cast<double>(base.bits()) * to_double(x[1]))) return Cell::none();
   mpz_pow_ui(a.workspace().result, base, static_cast<unsigned long>(x[1].small_value()));
   return big_result(a);
 }
 
-Cell power(A& a, Numbers x) {
-  const bool fraction = sign_of(x[1]) < 0 && !is_unit_or_zero(x[0]);
-  return a.heap.iso || fraction ? float_power(a, x) : integer_power(a, x);
-}
+Cell power(A& a, Numbers x) { return a.heap.iso ? float_power(a, x) : integer_power(a, x); }
 
 Cell modular_power(A& a, Numbers x) {
   if (!need_integers(a, x, 3)) return Cell::none();
-  if (sign_of(x[1]) < 0) return failed(type_error(a.heap, "not_less_than_zero", x[1]));
-  if (sign_of(x[2]) <= 0) return failed(type_error(a.heap, "not_less_than_one", x[2]));
+  if (sign_of(x[1]) < 0) return failed(domain_error(a.heap, "not_less_than_zero", x[1]));
+  if (sign_of(x[2]) <= 0) return failed(domain_error(a.heap, "not_less_than_one", x[2]));
   mpz_powm(a.workspace().result, IntegerView(x[0]), IntegerView(x[1]), IntegerView(x[2]));
   return big_result(a);
 }
@@ -274,7 +273,7 @@ Cell arc_tangent(A& a, Numbers x) {
 
 Cell bit_position(A& a, Numbers x, bool highest) {
   if (!need_integers(a, x, 1)) return Cell::none();
-  if (sign_of(x[0]) <= 0) return failed(type_error(a.heap, "not_less_than_one", x[0]));
+  if (sign_of(x[0]) <= 0) return failed(domain_error(a.heap, "not_less_than_one", x[0]));
   const IntegerView value(x[0]);
   return Cell::small(static_cast<std::int64_t>(highest ? value.bits() - 1 : mpz_scan1(value, 0)));
 }
@@ -283,7 +282,7 @@ bool need_naturals(A& a, Numbers x, int count) {
   if (!need_integers(a, x, count)) return false;
   for (const Cell number : std::span(x, count)) {
     if (sign_of(number) >= 0) continue;
-    type_error(a.heap, "not_less_than_zero", number);
+    domain_error(a.heap, "not_less_than_zero", number);
     return false;
   }
   return true;
@@ -321,7 +320,7 @@ RandomState& random_state(A& a) {
 
 Cell random_below(A& a, Numbers x) {
   if (!need_integers(a, x, 1)) return Cell::none();
-  if (sign_of(x[0]) <= 0) return undefined(a);
+  if (sign_of(x[0]) <= 0) return failed(domain_error(a.heap, "not_less_than_one", x[0]));
   mpz_urandomm(a.workspace().result, random_state(a).get(), IntegerView(x[0]));
   return big_result(a);
 }

@@ -154,7 +154,7 @@ void Heap::release_unused() {
 
 Heap::Trial::Trial(Heap& heap)
     : heap_(heap), boundary_(heap.regs.boundary), start_(heap.regs.trail) {
-  heap.regs.boundary = heap.regs.hard_limit;
+  heap.regs.boundary = heap.regs.top;
 }
 
 Heap::Trial::~Trial() { heap_.regs.boundary = boundary_; }

@@ -77,8 +77,7 @@ Outcome retract(Machine& m, Args args) {
   if (!clause) return raised;
   Predicate* predicate = m.database().visible(*clause->module, clause->head.functor());
   if (predicate == nullptr) return false;
-  if (!predicate->dynamic)
-    return not_dynamic(m, *predicate, m.iso || predicate->locked ? "modify" : "access");
+  if (!predicate->dynamic) return not_dynamic(m, *predicate, "modify");
   return search_clauses(m, *predicate, ClauseAction::retract, clause->head, clause->body);
 }
 

@@ -9,7 +9,9 @@
 namespace entail {
 namespace {
 
-bool check_result(Machine& m, Cell list) { return need_list_or_partial(m, list).has_value(); }
+bool check_result(Machine& m, Cell list) {
+  return !m.iso || need_list_or_partial(m, list).has_value();
+}
 
 bool check_goal(Machine& m, Cell goal) {
   if (m.strip_module(goal) == nullptr) return false;

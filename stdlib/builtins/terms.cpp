@@ -38,7 +38,7 @@ Outcome functor(Machine& m, Args args) {
   const auto arity = need_arity(m, args[2]);
   if (!arity) return raised;
   if (*arity == 0) return m.unify(args[0], args[1]);
-  if (!args[1].is_atom()) return type_error(m, m.iso ? "atom" : "callable", args[1]);
+  if (!args[1].is_atom()) return type_error(m, "atom", args[1]);
   return m.unify(args[0], m.make_general({args[1].atom(), *arity}));
 }
 
@@ -63,7 +63,7 @@ Outcome arg(Machine& m, Args args) {
   if (args[0].is_variable())
     return each_argument(m, std::array{args[0], args[1], args[2], Cell::small(1)});
   const std::int64_t position = *need_integer(m, args[0]);
-  if (position < 0 && m.iso) return domain_error(m, "not_less_than_zero", args[0]);
+  if (position < 0) return domain_error(m, "not_less_than_zero", args[0]);
   return position >= 1 && position <= arity_of(args[1]).small_value() &&
          m.unify(args[2], args[1].argument(static_cast<std::size_t>(position - 1)));
 }
@@ -132,7 +132,7 @@ Outcome copy_term(Machine& m, Args args) {
 //! term_variables(@Term, -Variables, ?Tail) is det.
 // The distinct variables of Term, from left to right.
 Outcome term_variables(Machine& m, Args args) {
-  if (args.size() == 2 && !need_list_or_partial(m, args[1])) return raised;
+  if (m.iso && args.size() == 2 && !need_list_or_partial(m, args[1])) return raised;
   return m.unify(args[1],
                  m.make_list(variables_of(args[0]), args.size() == 3 ? args[2] : atom::nil));
 }

@@ -58,7 +58,6 @@ step(throw(Ball), _, s(Goals, Stack, W0), S) :-
     unwind(Goals, Copy, Stack, W0, S).
 step(findall(Template, Goal, List), _, s(Goals, Stack0, world(P, F, N, Bags, L)),
      s([call(Goal)-0, gather(Template)-0, fail-0|Goals], Stack, world(P, F, N, [[]|Bags], L))) :-
-    ( is_of_type(list_or_partial_list, List) -> true ; type_error(list, List) ),
     push([gathered(List)-0|Goals], Stack0, Stack).
 step(gather(Term), _, s(Goals, Stack, world(P, F, N, [Bag|Bags], L)),
      s(Goals, Stack, world(P, F, N, [[Copy|Bag]|Bags], L))) :-
