@@ -62,7 +62,7 @@ int first_difference(Cell left, Cell right, bool skip_shared, Order order) {
   }
 }
 
-enum class Rank : std::uint8_t { variable, number, atom, string, compound };
+enum class Rank : std::uint8_t { variable, number, string, atom, compound };
 
 Rank rank_of(Cell term) {
   if (term.is_compound()) return Rank::compound;

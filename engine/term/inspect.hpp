@@ -9,7 +9,7 @@
 
 namespace entail {
 
-// The standard order: Var < Number < Atom < String < Compound. Negative, zero or positive.
+// The standard order: Var < Number < String < Atom < Compound. Negative, zero or positive.
 int compare_terms(const Heap& heap, Cell left, Cell right);
 bool identical(const Heap& heap, Cell left, Cell right);
 

@@ -39,7 +39,7 @@ Outcome order_test(Machine& m, Args args) {
 }
 
 //! compare(?Order, @Left, @Right) is semidet.
-// Order is <, = or >, by the standard order: variables, numbers, atoms, strings, compound terms.
+// Order is <, = or >, by the standard order: variables, numbers, strings, atoms, compound terms.
 Outcome compare(Machine& m, Args args) {
   const Cell order = args[0];
   if (!order.is_variable() && !order.is_atom()) return type_error(m, "atom", order);

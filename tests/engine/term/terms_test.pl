@@ -26,8 +26,8 @@ plain_unify(A, B) :-
 
 % Keys whose order is the standard order of ground terms.
 order_key(T, [1, Value, Kind]) :- number(T), !, Value is float(T), ( float(T) -> Kind = 0 ; Kind = 1 ).
-order_key(T, [3, Codes]) :- string(T), !, string_codes(T, Codes).
-order_key(T, [2, Codes]) :- atomic(T), !, atom_codes(T, Codes).
+order_key(T, [2, Codes]) :- string(T), !, string_codes(T, Codes).
+order_key(T, [3, Codes]) :- atomic(T), !, atom_codes(T, Codes).
 order_key(T, [4, Arity, Codes|Keys]) :-
     T =.. [Name|Arguments], length(Arguments, Arity), atom_codes(Name, Codes), maplist(order_key, Arguments, Keys).
 
