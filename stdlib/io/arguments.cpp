@@ -1,18 +1,9 @@
 #include "stdlib/io/arguments.hpp"
 
 #include "engine/term/list.hpp"
+#include "stdlib/builtins/choices.hpp"
 
 namespace entail::io {
-namespace {
-
-Outcome unify_first(Machine& m, Args args) {
-  const Cell term = args[0];
-  const Cell list = args[1];
-  if (list.tail().is_cons()) m.retry_with(unify_first, {term, list.tail()});
-  return m.unify(term, list.head());
-}
-
-}  // namespace
 
 bool for_each_option(Heap& heap, Cell options, std::string_view domain,
                      const std::function<Verdict(std::string_view name, Cell value)>& visit) {
@@ -51,12 +42,7 @@ std::string_view atom_text(const Heap& heap, Cell term) {
 }
 
 Outcome unify_each(Machine& m, Cell term, std::span<const Cell> candidates) {
-  ListBuilder matches(m);
-  for (const Cell candidate : candidates) {
-    if (m.can_unify(term, candidate)) matches.add(candidate);
-  }
-  const std::array<Cell, 2> state{term, matches.finish()};
-  return state[1].is_cons() ? unify_first(m, state) : false;
+  return unify_with_each(m, term, m.make_list(candidates));
 }
 
 }  // namespace entail::io

@@ -97,7 +97,7 @@ must_be_spec(Spec) :-
     ;   is_basic(Spec)
     ->  true
     ;   compound(Spec),
-        forall(arg(_, Spec, Part), ( nonvar(Part), is_basic(Part) ))
+        forall('$argument'(Spec, Part), ( nonvar(Part), is_basic(Part) ))
     ->  true
     ;   type_error(aggregate_template, Spec)
     ).

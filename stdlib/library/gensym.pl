@@ -14,7 +14,7 @@ gensym(Base, Name) :-
     ;   Count = 1
     ),
     assertz(count(Base, Count)),
-    atom_concat(Base, Count, Name).
+    atomic_list_concat([Base, Count], Name).
 
 %!  reset_gensym is det.
 %!  reset_gensym(+Base) is det.

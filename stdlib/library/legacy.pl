@@ -128,7 +128,7 @@ unknown(Old, New) :-
 
 otherwise.
 simple(Term) :- \+ compound(Term).
-genarg(Place, Term, Argument) :- arg(Place, Term, Argument).
+genarg(Place, Term, Argument) :- Term =.. [_|Arguments], nth1(Place, Arguments, Argument).
 abs(Number, Absolute) :- Absolute is abs(Number).
 'C'([First|Rest], First, Rest).
 checklist(Goal, List) :- maplist(Goal, List).

@@ -67,7 +67,7 @@ grow(Set, Old, OldCount) :-
     Count is 4 * OldCount,
     make_slots(Set, Count),
     arg(2, Set, Slots),
-    forall(arg(_, Old, Hash-Term),
+    forall('$argument'(Old, Hash-Term),
            ( probe(Hash, Slots, Count, Hash, Term, Place), nb_setarg(Place, Slots, Hash-Term) )).
 
 %!  nb_set_to_list(+Set, -List) is det.
@@ -75,7 +75,7 @@ grow(Set, Old, OldCount) :-
 %   The elements, in the standard order.
 
 nb_set_to_list(nb_set(_, Slots), List) :-
-    findall(Term, arg(_, Slots, _-Term), Terms),
+    findall(Term, '$argument'(Slots, _-Term), Terms),
     sort(Terms, List).
 
 gen_nb_set(Set, Term) :-

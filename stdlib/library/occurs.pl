@@ -2,7 +2,7 @@
 
 :- module(occurs,
           [ sub_term/2, sub_var/2, contains_term/2, contains_var/2, free_of_term/2, free_of_var/2,
-            occurrences_of_term/3, occurrences_of_var/3
+            occurrences_of_term/3, occurrences_of_var/3, '$argument'/2
           ]).
 
 %!  sub_term(?Part, +Term) is nondet.
@@ -14,8 +14,14 @@
 sub_term(Term, Term).
 sub_term(Part, Term) :-
     compound(Term),
-    arg(_, Term, Argument),
+    '$argument'(Term, Argument),
     sub_term(Part, Argument).
+
+% Gives each argument. ISO mode does not let arg/3 do that.
+'$argument'(Term, Argument) :-
+    functor(Term, _, Arity),
+    between(1, Arity, Place),
+    arg(Place, Term, Argument).
 
 contains_term(Part, Term) :-
     once(sub_term(Part, Term)).

@@ -50,7 +50,7 @@ expand_test(Term, [plunit:test(Unit, Name, Options, File:Line, Module, Call), (C
     source_location(File, Line),
     term_variables(Head, Variables),
     flag('$test_bodies', Count, Count + 1),
-    atom_concat('$test_', Count, Helper),
+    atomic_list_concat(['$test_', Count], Helper),
     Call =.. [Helper|Variables].
 
 test_head(test(Name), Name, []).

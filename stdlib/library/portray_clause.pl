@@ -124,8 +124,8 @@ last_body(Goal, Column, Pen) =>
                    ( current_output(Stream), Pen = pen(_, Names),
                      body(Goal, Column, pen(Stream, Names)) )),
     emit(Text, Pen),
-    (   sub_atom(Text, _, 1, 0, Last),
-        sub_atom('+-*/\\^<>=~:.?@#&$', _, _, _, Last)
+    (   sub_string(Text, _, 1, 0, Last),
+        sub_string("+-*/\\^<>=~:.?@#&$", _, _, _, Last)
     ->  emit(' .\n', Pen)
     ;   emit('.\n', Pen)
     ).
@@ -158,7 +158,7 @@ body({Goal}, Column, Pen) =>
     body(Goal, Inner, Pen),
     new_line(Column, Pen),
     emit('}', Pen).
-body(Goal, Column, Pen), compound(Goal), arg(_, Goal, Argument), is_control(Argument),
+body(Goal, Column, Pen), compound(Goal), '$argument'(Goal, Argument), is_control(Argument),
                          is_prefix_form(Goal), '$meta_arguments'(user, Goal, Marks) =>
     arguments(Goal, Marks, Column, Pen).
 body(Goal, Column, Pen) =>

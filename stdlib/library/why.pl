@@ -90,7 +90,7 @@ parts(Goal, _, Parts) =>
     Parts = [].
 
 is_flat(Goal) :-
-    \+ ( compound(Goal), arg(_, Goal, Argument), compound(Argument), \+ ground(Argument) ).
+    \+ ( compound(Goal), '$argument'(Goal, Argument), compound(Argument), \+ ground(Argument) ).
 
 % Runs Action by Prolog and, should that overflow the stack, by backward chaining.
 by_either(Action) :-

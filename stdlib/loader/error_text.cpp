@@ -148,7 +148,9 @@ class ErrorText {
 
   std::string indicator(Cell term) {
     if (!term.is(atom::slash, 2) || !term.argument(0).is_atom()) return brief_text(m_, term);
-    return brief_text(m_, term.argument(0)) + "/" + brief_text(m_, term.argument(1));
+    const std::string name = brief_text(m_, term.argument(0));
+    if (name[0] < 'a' || name[0] > 'z') return brief_text(m_, term);
+    return name + "/" + brief_text(m_, term.argument(1));  // a word needs no brackets
   }
 
   // An argument such as static_procedure, with spaces.

@@ -94,6 +94,9 @@ Outcome Loader::run_load(Module& into, SourceFile& file, Read read) {
   file.loaded_into = &into;
   Consult consult(m_, *this, file, into);
   if (read(consult).was_raised()) return raised;
+  if (file.declared_module != nullptr && file.library == nullptr) {
+    m_.service<Modules>().check_exports(*file.declared_module);
+  }
   consult.finish();
   if (forget_tables().was_raised()) return raised;
   return consult.initialize();

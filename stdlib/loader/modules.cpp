@@ -137,6 +137,15 @@ Outcome Modules::add_export(Module& module, Cell item) {
   return true;
 }
 
+void Modules::check_exports(Module& module) {
+  for (const Functor functor : interface_of(module).predicates) {
+    const Predicate& own = m_.database().predicate(module, functor);
+    if (own.imported != nullptr || m_.database().visible(module, functor) != nullptr) continue;
+    m_.service<Messages>().warn(
+        fmt::format("{} is exported but not defined", indicator_text(m_, own)));
+  }
+}
+
 Outcome Modules::import(Module& from, Module& into, Cell imports, bool reexport) {
   const std::optional<Selection> selection = need_selection(m_, imports);
   if (!selection) return raised;

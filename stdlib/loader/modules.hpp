@@ -26,6 +26,8 @@ class Modules : public Service, AtomHolder {
   Module* declare(Atom name, SourceFile& file);
   // `item` is an indicator or an operator.
   Outcome add_export(Module& module, Cell item);
+  // Warns of each export that the module neither defines nor sees.
+  void check_exports(Module& module);
   // `imports` is as in use_module/2, or none for everything.
   Outcome import(Module& from, Module& into, Cell imports, bool reexport);
   Outcome import_predicate(Module& from, Functor functor, Module& into, Atom as);

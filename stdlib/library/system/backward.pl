@@ -15,8 +15,23 @@
     call(Call).
 
 '$backward_call'(Module:Goal, Call) :-
-    catch(( translate(Goal, Module, question, Call), copy_pending ), Ball,
-          ( forget_copies, throw(Ball) )).
+    copying(translate(Goal, Module, question, Call)).
+
+copying(Goal) :-
+    catch(( Goal, copy_pending ), Ball, ( forget_copies, throw(Ball) )).
+
+% The copies may be dropped between two answers to a question, so its goals look them up each time.
+call_copy(Module, Head) :-
+    copying(copy_name(Module, Head, Copy)),
+    (   Copy == []
+    ->  call(Module:Head)
+    ;   renamed(Head, Copy, Call),
+        call('$copies':Call)
+    ).
+
+renamed(Head, Name, Renamed) :-
+    Head =.. [_|Arguments],
+    Renamed =.. [Name|Arguments].
 
 % Drops the copies if the rules have changed.
 '$refresh_backward' :-
@@ -29,8 +44,12 @@
 forget_copies :-
     retractall(pending(_, _, _)),
     forall(( retract(known(Head, _, _, Copy)), Copy \== [] ),
-           ( functor(Head, _, Arity), abolish('$copies':Copy/Arity) )),
+           ( open_copy(Head, Copy), renamed(Head, Copy, Call), retractall('$copies':Call) )),
     abolish_all_tables.
+
+open_copy(Head, Copy) :-
+    functor(Head, _, Arity),
+    dynamic('$copies':Copy/Arity).
 
 % A moded table is no set of answers, so it is consulted as facts are.
 stamp(Module, Head, Stamp) :-
@@ -59,7 +78,7 @@ copy_name(Module, Goal, Copy) :-
 copy_pending :-
     (   retract(pending(Head, Module, Copy))
     ->  functor(Head, _, Arity),
-        dynamic('$copies':Copy/Arity),
+        open_copy(Head, Copy),
         forall(clause(Module:Head, Body, Reference),
                copy_clause(Head, Body, Module, Reference, Copy)),
         compile_predicates(['$copies':Copy/Arity]),
@@ -72,11 +91,10 @@ copy_clause(Head, Body, Module, Reference, Copy) :-
     Place = clause(Reference, (Head :- Body)),
     translate(Body, Module, Place, Call),
     check_cuts(Call, Place, false, _),
-    Head =.. [_|Arguments],
-    CopyHead =.. [Copy|Arguments],
+    renamed(Head, Copy, CopyHead),
     (   is_linear(Head)
     ->  assertz('$copies':(CopyHead :- Call))
-    ;   assertz('$copies':(CopyHead :- acyclic_term(Arguments), Call))
+    ;   assertz('$copies':(CopyHead :- acyclic_term(CopyHead), Call))
     ).
 
 is_linear(Head) :-
@@ -109,12 +127,13 @@ translate(Goal, Module, Place, Call), is_connective(Goal) =>
     mapargs(translate_part(Module, Place), Goal, Call).
 translate(Goal, _, _, Call), is_test(Goal) =>
     Call = Goal.
-translate(Goal, Module, _, Call), '$program_predicate'(Module:Goal, Home, Head) =>
+translate(Goal, Module, Place, Call), '$program_predicate'(Module:Goal, Home, Head) =>
     copy_name(Home, Head, Copy),
     (   Copy == []
     ->  checked(Home:Head, Call)
-    ;   Head =.. [_|Arguments],
-        CopyHead =.. [Copy|Arguments],
+    ;   Place == question
+    ->  Call = '$backward':call_copy(Home, Head)
+    ;   renamed(Head, Copy, CopyHead),
         Call = '$copies':CopyHead
     ).
 translate(Goal, _, Place, _), functor(Goal, Name, Arity), has_side_effects(Name) =>

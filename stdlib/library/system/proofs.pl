@@ -260,7 +260,8 @@ refutation_step(Numbered, step(Text, Role, Rule, Place, Premises, Written), Proo
 text_binding(Text = Value, Name = '$text'(Value)) :-
     atom_string(Name, Text).
 
-text_source(Place, Source) :-
+text_source(Text, Source) :-
+    atom_string(Place, Text),
     (   sub_atom(Place, Before, _, After, :),
         sub_atom(Place, _, After, 0, Digits),
         atom_number(Digits, Line)

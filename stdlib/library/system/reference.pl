@@ -37,7 +37,8 @@ indicator(Text, Name/Arity) :-
     split_string(Text, "/", "", Parts),
     last(Parts, Digits),
     number_string(Count, Digits),
-    string_concat(Front, Digits, Text),
+    string_concat(Start, Digits, Text),
+    atom_string(Front, Start),
     (   atom_concat(Name, //, Front),
         Name \== ''
     ->  Arity is Count + 2

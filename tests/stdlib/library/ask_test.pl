@@ -143,6 +143,13 @@ test(follows_rules, cleanup(retract(user:(link(d, _) :- _ = _)))) :-
     assertz(user:(link(d, X) :- X = f)),
     ask(reaches(a, f)).
 
+test(survives_a_question_between_answers, set(X == [a, b])) :-
+    ask(( member(X, [a, b]), reaches(X, d) )),
+    catch(ask(noisy(_)), error(backward_error(_), _), true).
+
+test(inside_a_rule, [setup(assertz(user:(r(X) :- ask(reaches(X, d))))), set(Y == [a, b, c])]) :-
+    ask(r(Y)).
+
 test(three_methods_agree, forall(between(1, 40, Seed))) :-
     random_program(Seed),
     forall(member(Goal, [p(_, _), q(a, _), r(_), (p(X, _), r(X))]),

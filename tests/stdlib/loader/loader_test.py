@@ -125,6 +125,15 @@ class Modules(LoaderTest):
         said = self.complaint(":- use_module(shapes).\nmain :- helper(1, _).", 2, shapes=self.SHAPES)
         self.assertIn("module shapes has one", said)
 
+    def test_an_export_without_a_definition(self) -> None:
+        said = self.complaint(":- module(m, [main/0, gone/1]).\nmain.", 0)
+        self.assertIn("m:gone/1 is exported but not defined", said)
+
+    def test_libraries_work_in_iso_mode(self) -> None:
+        self.write("p.pl", "p(X) :- q(X), ( X = 1 ; X = 2 ).\nq(1).")
+        goal = "why(p(_)), why_not(p(3)), listing(p/1), gensym(a, _), distinct(between(1, 9, N)), N > 8"
+        self.assertEqual(self.entail("--iso", "-g", goal, "-t", "halt", "p.pl").stderr, "")
+
     def test_a_program_may_use_the_name_of_a_library(self) -> None:
         self.check(
             ":- use_module(lists).\nmain :- mine, last([1, 2], X), write(X).",
