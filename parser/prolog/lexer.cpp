@@ -13,9 +13,8 @@ using Text = peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf, const cha
 
 namespace grammar {
 
-using peg::any, peg::at, peg::digit, peg::eof, peg::not_at, peg::not_one, peg::odigit, peg::one,
-    peg::opt, peg::plus, peg::rep, peg::seq, peg::sor, peg::star, peg::string, peg::two, peg::until,
-    peg::xdigit;
+using peg::any, peg::digit, peg::not_at, peg::not_one, peg::odigit, peg::one, peg::opt, peg::plus,
+    peg::rep, peg::seq, peg::sor, peg::star, peg::string, peg::two, peg::until, peg::xdigit;
 
 // Any number of characters whose class is between the two.
 template <CharClass First, CharClass Last = First>

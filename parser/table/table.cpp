@@ -65,14 +65,14 @@ char choose_separator(const Source& source, Start start) {
     char separator;
     Fit fit;
 
-    [[nodiscard]] auto rank() const { return std::tuple(fit.ragged_rows > 0, fit); }
+    [[nodiscard]] auto rank() const { return std::tuple(fit.ragged_rows > 0, fit, separator); }
   };
   std::vector<Candidate> found;
   for (const char separator : {',', ';', '\t', '|'}) {
     if (const auto fit = fit_of(source, start, separator)) found.push_back({separator, *fit});
   }
   if (found.empty()) return ',';
-  std::ranges::stable_sort(found, {}, &Candidate::rank);
+  std::ranges::sort(found, {}, &Candidate::rank);
   if (found.size() > 1 && found[0].fit == found[1].fit && found[0].fit.ragged_rows == 0) {
     source.fail(start.offset,
                 "more than one separator fits this table; choose it with "
