@@ -23,7 +23,9 @@ target_compile_options(entail_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ENTAIL_WERROR}>:-Werror>
   # g++ 12 reports these inside libstdc++ and Boost.Container on correct code.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overread -Wno-stringop-overflow
-    -Wno-array-bounds -Wno-maybe-uninitialized>)
+    -Wno-array-bounds -Wno-maybe-uninitialized>
+  # clang 19 reports this inside libstdc++ 12's std::stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 if(ENTAIL_SANITIZE)
   target_compile_options(entail_options INTERFACE

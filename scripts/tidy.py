@@ -13,17 +13,17 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
-LARGEST_BATCH = 16
+LARGEST_BATCH = 12
 
 # The name that an unindented line declares, unless it is a member of a class.
 DECLARATION = re.compile(
-    r"^(?!namespace|template|TEST_|static_assert)"
-    r"(?:(?:struct|class|enum class|enum|using) (\w+)\b|\w[^=({\n]*? [*&]?(\w+)(?: =|[({\[]))",
+    r"^(?!namespace|template|TEST_|static_assert|using namespace)"
+    r"(?:(?:struct|class|enum class|enum|using) (\w+)\b(?!::)|\w[^=({\n]*? [*&]?(\w+)(?: =|[({\[]))",
     re.MULTILINE,
 )
 UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
@@ -32,39 +32,46 @@ UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULT
 @dataclass
 class Batch:
     flags: list[str]
-    files: list[Path] = field(default_factory=list)
-    private_names: set[str] = field(default_factory=set)
+    files: list[Path]
 
 
-def private_names(file: Path) -> set[str]:
-    private = "".join(UNNAMED_NAMESPACE.findall(file.read_text(encoding="utf-8")))
-    return {kind or other for kind, other in DECLARATION.findall(private)}
+def joined_text(files: list[Path]) -> str:
+    """The files one after another, with private names that an earlier one has used renamed."""
+    joined, taken = "", set()
+    for number, file in enumerate(files):
+        text = file.read_text(encoding="utf-8")
+        private = "".join(UNNAMED_NAMESPACE.findall(text))
+        names = {kind or other for kind, other in DECLARATION.findall(private)}
+        for name in names & taken:
+            unqualified = rf"(?<![\w./])(?<!->)(?<!::){name}\b(?!\.hpp|/)"
+            text = re.sub(unqualified, f"{name}_{number}", text)
+        joined += text
+        taken |= names
+    return joined
 
 
 def flags_of(command: str) -> list[str]:
-    """The options of a compile command, less those that only g++ knows."""
+    """The options of a compile command, as cmake/compiler.cmake would give them to clang."""
     words = shlex.split(command)
-    return [*words[1 : words.index("-o")], "-Wno-unknown-warning-option"]
+    return [*words[1 : words.index("-o")], "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
 
 
 def plan(build: Path, wanted: list[Path]) -> list[Batch]:
-    """Puts each file in the first batch with its flags and none of its private names."""
-    batches: list[Batch] = []
+    """Groups the files that agree in their layer, their flags and their using-directives."""
+    groups: dict[tuple[str, ...], Batch] = {}
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     for entry in sorted(entries, key=lambda entry: entry["file"]):
         file, flags = Path(entry["file"]), flags_of(entry["command"])
         if file.is_relative_to(build) or not any(map(file.is_relative_to, wanted)):
             continue
-        names = private_names(file)
-        for batch in batches:
-            has_room = len(batch.files) < LARGEST_BATCH and batch.flags == flags
-            if has_room and not names & batch.private_names:
-                break
-        else:
-            batch = Batch(flags)
-            batches.append(batch)
-        batch.files.append(file)
-        batch.private_names |= names
+        target = re.findall(r"CMakeFiles/(\w+)\.dir", entry["command"])
+        directives = re.findall(r"^using namespace .*", file.read_text(encoding="utf-8"), re.M)
+        groups.setdefault((*target, *flags, *directives), Batch(flags, [])).files.append(file)
+    batches = [
+        Batch(group.flags, group.files[start : start + LARGEST_BATCH])
+        for group in groups.values()
+        for start in range(0, len(group.files), LARGEST_BATCH)
+    ]
     return sorted(batches, key=lambda batch: -len(batch.files))
 
 
@@ -78,12 +85,12 @@ def lint(files: list[Path], flags: list[str]) -> str:
         return complaints(files[0], flags)
     # Pasted, not included: some checks look only at the main file.
     with tempfile.NamedTemporaryFile(suffix=".cpp") as joined:
-        joined.writelines(file.read_bytes() for file in files)
+        joined.write(joined_text(files).encode())
         joined.flush()
         found = complaints(Path(joined.name), flags)
     if not found:
         return ""
-    reason = re.search(r"error: (.*)", found)
+    reason = re.search(r":\d+: error: (.*)", found)
     print(f"splitting the batch of {files[0].relative_to(ROOT)}: {reason and reason[1]}", flush=True)
     half = len(files) // 2
     return lint(files[:half], flags) + lint(files[half:], flags)

@@ -44,13 +44,13 @@ struct TableCell {
 
 using TableRow = std::vector<TableCell>;
 
-struct Table {
+struct TraceTable {
   std::vector<std::string> columns;
   std::vector<TableRow> rows;
 };
 
 // One step of a replay. Vertices and arcs are listed in the order in which they appeared.
-struct Frame {
+struct TraceFrame {
   struct Change {
     VertexId vertex;
     Tone tone;
@@ -70,7 +70,7 @@ struct Diagram {
   std::vector<Vertex> vertices;  // as they are at the end
   std::vector<Arc> arcs;
   std::vector<std::string> columns;  // of each frame's row
-  std::vector<Frame> frames;
+  std::vector<TraceFrame> frames;
 };
 
 }  // namespace entail

@@ -38,7 +38,7 @@ void Journal::add_row(VertexId focus, TableRow row) {
   row.insert(row.begin(), text_cell(std::to_string(rows_++)));
   if (replays()) {
     Diagram& diagram = picture_.diagram;
-    Frame frame{row, focus, diagram.vertices.size(), diagram.arcs.size()};
+    TraceFrame frame{row, focus, diagram.vertices.size(), diagram.arcs.size()};
     for (const VertexId id : std::exchange(picture_.changed, {})) {
       const Vertex& vertex = diagram.vertices[index_of(id)];
       frame.changes.push_back({id, vertex.tone, vertex.note});
@@ -48,7 +48,7 @@ void Journal::add_row(VertexId focus, TableRow row) {
   if (settings_.traces) trace_.push_back(std::move(row));
 }
 
-Table Journal::take_rows() { return {columns_, std::exchange(trace_, {})}; }
+TraceTable Journal::take_rows() { return {columns_, std::exchange(trace_, {})}; }
 
 std::size_t Journal::capacity() const {
   return settings_.most_drawn * (picture_.has_room_for_solution ? 2 : 1);

@@ -44,7 +44,7 @@ class Journal {
   [[nodiscard]] bool wants_rows() const { return settings_.traces || replays(); }
   void add_row(VertexId focus, TableRow row);
   [[nodiscard]] std::size_t untaken_rows() const { return trace_.size(); }
-  Table take_rows();
+  TraceTable take_rows();
 
   // The picture. A graph has one vertex for a state, and a tree one for each occurrence.
   VertexId vertex_of(Bytes state);

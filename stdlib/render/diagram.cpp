@@ -19,8 +19,8 @@ std::string render(const Diagram& diagram, Format format, const View& view) {
     case Format::html: return to_page(diagram, view);
     case Format::text: break;
   }
-  Table table{diagram.columns};
-  for (const Frame& frame : diagram.frames) table.rows.push_back(frame.row);
+  TraceTable table{diagram.columns};
+  for (const TraceFrame& frame : diagram.frames) table.rows.push_back(frame.row);
   return heading_text(diagram.title, diagram.remarks) + table_text(table);
 }
 

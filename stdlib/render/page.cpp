@@ -91,12 +91,12 @@ std::string cell_json(const TableCell& cell) {
                       : items;
 }
 
-std::string change_json(const Frame::Change& change) {
+std::string change_json(const TraceFrame::Change& change) {
   return fmt::format(R"({{"vertex":{},"tone":"{}","note":{}}})", id_json(change.vertex),
                      name_of(change.tone), json_string(change.note));
 }
 
-std::string frame_json(const Frame& frame) {
+std::string frame_json(const TraceFrame& frame) {
   return fmt::format(R"({{"row":[{}],"focus":{},"vertices":{},"arcs":{},"changes":[{}]}})",
                      json_items(frame.row, cell_json), id_json(frame.focus), frame.vertices,
                      frame.arcs, json_items(frame.changes, change_json));

@@ -45,7 +45,7 @@ std::string as_columns(const std::vector<std::vector<std::string>>& lines,
   return out;
 }
 
-std::string as_paragraphs(const Table& table) {
+std::string as_paragraphs(const TraceTable& table) {
   std::size_t margin = 0;
   for (const std::string& name : table.columns) margin = std::max(margin, name.size() + 2 * gap);
   std::string out;
@@ -72,7 +72,7 @@ std::string as_paragraphs(const Table& table) {
 
 }  // namespace
 
-std::string table_text(const Table& table) {
+std::string table_text(const TraceTable& table) {
   if (table.rows.empty()) return "";
   std::vector<std::vector<std::string>> lines = {table.columns};
   for (const TableRow& row : table.rows) {

@@ -8,6 +8,6 @@
 namespace entail::render {
 
 // Aligned columns under their headings or, where that would be too wide, a paragraph for each row.
-std::string table_text(const Table& table);
+std::string table_text(const TraceTable& table);
 
 }  // namespace entail::render

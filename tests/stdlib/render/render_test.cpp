@@ -93,7 +93,7 @@ TEST_CASE("a very deep proof takes space in proportion") {
 }
 
 TEST_CASE("a table is aligned, or set in paragraphs when it is wide") {
-  Table table{{"step", "state", "OPEN"}, {{{{"1"}}, {{"甲乙丙"}}, {{"b", "c"}, true, 2}}}};
+  TraceTable table{{"step", "state", "OPEN"}, {{{{"1"}}, {{"甲乙丙"}}, {{"b", "c"}, true, 2}}}};
   CHECK(table_text(table) == "step  state   OPEN\n1     甲乙丙  [b, c, ... 2 more]\n");
   const std::string wide(70, 'x');
   table.rows[0][2] = {{wide, wide}, true};
