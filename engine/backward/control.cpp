@@ -220,6 +220,7 @@ void Machine::then(Builtin next, std::span<const Cell> state) {
 }
 
 void Machine::retry_with(Builtin again, std::span<const Cell> state) {
+  ++regs.fuel;  // each solution is an inference, or no limit would end "repeat, fail"
   push_choice(*this, runtime_->sites.retry({again, runtime_->running}, state.size()), state);
 }
 
