@@ -41,7 +41,8 @@ search(Start, IsGoal, Move, Actions, Given) :-
 and_or_search(Problem, Primitive, Reduce, Solution, Given) :-
     checked_options(and_or_search/5, Given, Options),
     option_value(heuristic(Estimate), Options, none),
-    solve(first, and_or(Problem), and_or(Primitive, Reduce, Estimate), Options, and_or(Found, Cost)),
+    solve(first, and_or(Problem), and_or(Primitive, Reduce, Estimate), Options,
+          and_or(Found, Cost)),
     report([cost(Cost)], Options),
     Solution = Found.
 

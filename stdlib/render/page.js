@@ -14,8 +14,8 @@ function element(tag, className, text) {
 
 const canvas = byId("canvas");
 const svg = canvas.querySelector("svg");
-const shapesOf = (selector) =>
-  new Map([...canvas.querySelectorAll(selector)].map((shape) => [Number(shape.id.slice(1)), shape]));
+const numbered = (shape) => [Number(shape.id.slice(1)), shape];
+const shapesOf = (selector) => new Map([...canvas.querySelectorAll(selector)].map(numbered));
 const vertexShapes = shapesOf(".node");
 const arcShapes = shapesOf(".edge");
 const folded = new Set();

@@ -33,7 +33,8 @@ test(order, Text == "1203s") :- conflict(order, Text).
 test(breadth, Text == "012s3") :- conflict(breadth, Text).
 
 test(priority_comes_first, Text == "ab") :-
-    given([(low priority -1 when b(_) then write(b)), (high when a(_) then write(a))], [a(1), b(1)]),
+    given([(low priority -1 when b(_) then write(b)), (high when a(_) then write(a))],
+          [a(1), b(1)]),
     output([], Text).
 
 test(closure_is_a_set, Count-Fired == 9-12) :-
@@ -57,17 +58,20 @@ test(an_unblocked_match_fires_again, Text == "1") :-
     output([], Text).
 
 test(halt_ends_the_run_after_the_firing, all(X == [3])) :-
-    given([(count when F <- a(N) then ( N >= 2 -> halt ; true ), M is N + 1, modify(F, a(M)))], [a(0)]),
+    given([(count when F <- a(N) then ( N >= 2 -> halt ; true ), M is N + 1, modify(F, a(M)))],
+          [a(0)]),
     run_rules,
     a(X).
 
 test(any_numbers, all(X == [1.5, 4611686018427387904])) :-
-    given([(grow when a(N), N > 0.5 then M is N * 2, add(b(M)))], [a(2305843009213693952), a(0.75), a(0)]),
+    given([(grow when a(N), N > 0.5 then M is N * 2, add(b(M)))],
+          [a(2305843009213693952), a(0.75), a(0)]),
     run_rules,
     b(X).
 
 test(structures, all(X == [g([2], "s")])) :-
-    given([(take when a(f([H|T], S)), H == 1 then add(b(g(T, S))))], [a(f([1, 2], "s")), a(f([], x)), a(3)]),
+    given([(take when a(f([H|T], S)), H == 1 then add(b(g(T, S))))],
+          [a(f([1, 2], "s")), a(f([], x)), a(3)]),
     run_rules,
     b(X).
 
@@ -91,7 +95,8 @@ test(an_aggregate_sees_the_rules_changes, all(X == [2])) :-
     c(X).
 
 test(negation_with_a_test, Text == "123") :-
-    given([(least when F <- a(X), \+ ( a(Y), Y < X ) then write(X), remove(F))], [a(2), a(1), a(3)]),
+    given([(least when F <- a(X), \+ ( a(Y), Y < X ) then write(X), remove(F))],
+          [a(2), a(1), a(3)]),
     output([], Text).
 
 test(negated_conjunction, Text == "2") :-
@@ -104,11 +109,13 @@ test(dynamic_predicate_with_rules, Text == "7") :-
     output([], Text).
 
 test(actions_may_assert_and_retract, Text == "1") :-
-    given([(move when a(X) then retract(a(X)), assertz(b(X))), (show when b(X), \+ a(X) then write(X))], [a(1)]),
+    given([(move when a(X) then retract(a(X)), assertz(b(X))),
+           (show when b(X), \+ a(X) then write(X))], [a(1)]),
     output([], Text).
 
 test(a_rule_may_add_a_rule, Text == "1") :-
-    given([(learn when a(X) then assertz((rule learnt when b(X) then write(X))))], [a(1), b(1), b(2)]),
+    given([(learn when a(X) then assertz((rule learnt when b(X) then write(X))))],
+          [a(1), b(1), b(2)]),
     output([], Text).
 
 test(removal_takes_every_copy, fail) :-

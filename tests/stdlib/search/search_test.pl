@@ -35,7 +35,8 @@ trace_of(Goal, Lines) :-
 
 :- begin_tests(search).
 
-test(reports, Result == [c, d, e]-[a, c, d, e]-8-[expanded(3), generated(4), reopened(0), max_open(2)]) :-
+test(reports, Result == [c, d, e]-[a, c, d, e]-8-[expanded(3), generated(4), reopened(0),
+                                                  max_open(2)]) :-
     search(a, ==(e), drive, Route, [heuristic(far), states(States), cost(Cost), stats(Stats)]),
     Result = Route-States-Cost-Stats.
 
@@ -55,7 +56,8 @@ test(shortest_within_cost, Route == [c, d, e]) :-
     search(a, ==(e), drive, Route, [strategy(breadth_first), max_cost(8)]).
 
 test(greedy_search_does_not_reopen_without_end, fail) :-
-    search(0-0, never, rough_grid, _, [strategy(best_first), heuristic(to_centre), max_nodes(20000)]).
+    search(0-0, never, rough_grid, _,
+           [strategy(best_first), heuristic(to_centre), max_nodes(20000)]).
 
 test(beyond_the_bound, fail) :-
     search(0, ==(9), count, _, [max_cost(8)]).
@@ -70,7 +72,8 @@ test(every_kind_of_term_is_kept) :-
     Big is 1 << 200,
     Term = f(-1, 23, 24, -129, 1152921504606846975, -1152921504606846976, Big, -0.5, "text", [],
              [[x], -7, y|z], 'é'),
-    search(start, \==(start), one_move(g(X, X, _), Term, 0.5), [Action], [states([_, End]), cost(Cost)]),
+    search(start, \==(start), one_move(g(X, X, _), Term, 0.5), [Action],
+           [states([_, End]), cost(Cost)]),
     End-Cost == Term-0.5,
     Action =@= g(Y, Y, _).
 
@@ -121,7 +124,8 @@ test(backtracking_table, Lines == [
         "1     b   [b, a]     [b, c, a]        []",
         "2     d   [d, b, a]  [d, e, b, c, a]  []",
         "3     e   [e, b, a]  [e, b, c, a]     [d]"]) :-
-    trace_of(search(a, ==(e), drive, _, [strategy(backtrack), dead_end(==(d)), trace(true)]), Lines).
+    trace_of(search(a, ==(e), drive, _, [strategy(backtrack), dead_end(==(d)), trace(true)]),
+             Lines).
 
 :- end_tests(search).
 
@@ -157,7 +161,8 @@ test(no_move, fail) :-
 
 test(values_keep_their_type, Values == [Big, 2.0, -3]) :-
     Big is 10 ** 30 + 1,
-    findall(Value, ( member(Leaf, [Big, 2.0, -3]), game_search([Leaf], branch, =, _, [value(Value)]) ),
+    findall(Value,
+            ( member(Leaf, [Big, 2.0, -3]), game_search([Leaf], branch, =, _, [value(Value)]) ),
             Values).
 
 test(deepening_ends_with_the_tree, Move-Value == 2-4) :-
