@@ -213,8 +213,12 @@ Outcome Loader::load_file(std::string_view path) {
     return load_stream(user, m_.intern("<stdin>"), io::streams(m_)[io::Role::user_input]);
   }
   const std::optional<std::string> found = find_source(path);
-  if (!found) return existence_error(m_, "source_sink", m_.make_atom(path));
-  return load_path(user, *found, {});
+  if (found) return load_path(user, *found, {});
+  struct stat status{};
+  const bool is_directory =
+      stat(std::string(path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+  return existence_error(m_, "source_sink", m_.make_atom(path),
+                         is_directory ? "it is a directory" : "");
 }
 
 Outcome Loader::load_text(std::string_view name, std::string text) {

@@ -31,6 +31,10 @@ class Files(LoaderTest):
     def test_files_may_load_each_other(self) -> None:
         self.check(":- consult(a).\nmain :- a.", "", a=":- consult(main).\na.")
 
+    def test_a_directory_is_named_as_one(self) -> None:
+        self.write("folder/a.pl", "a.")
+        self.assertIn("it is a directory", self.entail("folder", "-t", "halt", status=2).stderr)
+
     def test_a_file_may_not_include_itself(self) -> None:
         self.assertIn("would include itself", self.complaint(":- include(main).\nmain.", 1))
 
