@@ -1,5 +1,6 @@
 #include "stdlib/forward/knowledge.hpp"
 
+#include "engine/backward/tabling.hpp"
 #include "stdlib/loader/messages.hpp"
 
 namespace entail::forward {
@@ -38,6 +39,11 @@ const Holding& Knowledge::read(Predicate& holder) {
 RelationId Knowledge::relation_of(Reasoning& reasoning, Predicate& predicate) {
   if (const auto known = reasoning.relations.find(&predicate); known != reasoning.relations.end()) {
     return known->second;
+  }
+  if (has_table_modes(m_, predicate)) {
+    throw RuleError(RuleError::Cause::unsupported, {},
+                    "forward chaining cannot take " + indicator_text(m_, predicate) +
+                        ", whose table has modes");
   }
   Predicate& holder = find_holder_(predicate);
   const std::size_t arity = predicate.functor.arity();

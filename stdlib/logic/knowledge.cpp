@@ -2,10 +2,13 @@
 
 #include <set>
 
+#include "engine/backward/control.hpp"
+#include "engine/backward/tabling.hpp"
 #include "engine/prover/formula/names.hpp"
 #include "engine/prover/formula/traversal.hpp"
 #include "engine/prover/formula/variables.hpp"
 #include "engine/term/inspect.hpp"
+#include "engine/term/visit_guard.hpp"
 
 namespace entail::logic {
 
@@ -33,6 +36,19 @@ bool has_numbers(const Signature& signature) {
 bool is_arithmetic(std::string_view name) {
   static constexpr std::string_view names[] = {"<", ">", "=<", ">=", "=:=", "=\\=", "is"};
   return std::ranges::find(names, name) != std::end(names);
+}
+
+bool has_cut(Cell body) {
+  std::vector<Cell> pending{body};
+  VisitGuard guard;
+  while (!pending.empty()) {
+    const Cell goal = deref(pending.back());
+    pending.pop_back();
+    if (goal == atom::cut) return true;
+    if ((is_control(goal) || goal.is(atom::colon, 2)) && !guard.repeats(goal))
+      pending.insert(pending.end(), {goal.argument(0), goal.argument(1)});
+  }
+  return false;
 }
 
 }  // namespace
@@ -142,6 +158,11 @@ const Knowledge::Translation& Knowledge::translate(const Predicate& predicate, M
     translation.needs.omission = indicator(predicate.functor) + " is built in, and has no clauses";
     return translation;
   }
+  if (has_table_modes(machine_, predicate)) {
+    translation.needs.omission =
+        "the table of " + indicator(predicate.functor) + " has modes, so it is not pure logic";
+    return translation;
+  }
 
   std::vector<ClauseTerm> clauses;
   database.for_each_clause(predicate, [&](const ClauseTerm& clause) {
@@ -161,6 +182,8 @@ const Knowledge::Translation& Knowledge::translate(const Predicate& predicate, M
       if (statement.file != 0) whose += " (" + theory.place_of(statement) + ")";
       const std::optional<Formula> body =
           read_body(reader, predicate.module, clause.body, translation.needs, whose, meter);
+      // The clauses after a cut hold only where that cut is not reached.
+      if (!body && has_cut(clause.body)) break;
       if (!body) continue;
       statement.formula = closure(
           theory, theory.formulas.binary(Connective::implication, *body, statement.formula), meter);

@@ -35,6 +35,12 @@ class DeriveProlog(ProgramTest):
             self.assertIn("p.pl:2", message)
             self.assertIn(words, message)
 
+    def test_a_moded_table_is_not_read_as_all_its_answers(self) -> None:
+        self.write("p.pl", ":- table best(min).\nbest(3). best(1).\np(X) :- best(X).")
+        for command in ["derive"], ["query", "--by", "forward", "p(X)"]:
+            message = self.entail(*command, "p.pl", status=2).stderr
+            self.assertIn("best/1, whose table has modes", message)
+
     def test_an_infinite_model_stops_at_the_limit(self) -> None:
         self.write("p.pl", "nat(0). nat(s(N)) :- nat(N).")
         message = self.entail("derive", "p.pl", "--memory-limit", "4M", status=2).stderr

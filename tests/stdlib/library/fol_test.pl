@@ -14,6 +14,13 @@ natural(s(N)) :- natural(N).
 small(0).
 small(N) :- N < 3.
 
+kind(b, early).
+kind(X, first) :- ( X = a -> ! ; fail ).
+kind(_, other).
+
+:- table cheapest(min).
+cheapest(3). cheapest(1).
+
 value(1.5). value("text"). value(-123456789012345678901234567890). value([a, 'B c', '1']).
 
 sum(z, N, N).
@@ -80,6 +87,12 @@ test(a_name_is_replaced) :-
 test(textbook_strings) :-
     given(["∀x (Man(x) → Mortal(x))", 'Man'('Socrates')],
           ( prove("Mortal(Socrates)"), prove('Mortal'(Who)), Who == 'Socrates' )).
+test(a_clause_before_a_cut_holds) :-
+    prove(kind(b, early)).
+test(a_clause_after_a_cut_is_no_axiom, error(undecided(impure))) :-
+    prove(kind(a, other)).
+test(nor_is_a_clause_of_a_moded_table, error(undecided(impure))) :-
+    prove(cheapest(3)).
 test(a_pure_proof_needs_no_impure_clause) :-
     prove(small(0)).
 test(an_impure_clause_is_never_read_as_false, error(undecided(impure))) :-
