@@ -126,7 +126,8 @@ class Modules(LoaderTest):
         )
 
     def test_a_private_predicate_is_pointed_out(self) -> None:
-        said = self.complaint(":- use_module(shapes).\nmain :- helper(1, _).", 2, shapes=self.SHAPES)
+        text = ":- use_module(shapes).\nmain :- helper(1, _)."
+        said = self.complaint(text, 2, shapes=self.SHAPES)
         self.assertIn("module shapes has one", said)
 
     def test_an_export_without_a_definition(self) -> None:
@@ -135,7 +136,8 @@ class Modules(LoaderTest):
 
     def test_libraries_work_in_iso_mode(self) -> None:
         self.write("p.pl", "p(X) :- q(X), ( X = 1 ; X = 2 ).\nq(1).")
-        goal = "why(p(_)), why_not(p(3)), listing(p/1), gensym(a, _), distinct(between(1, 9, N)), N > 8"
+        goal = "why(p(_)), why_not(p(3)), listing(p/1), gensym(a, _), "
+        goal += "distinct(between(1, 9, N)), N > 8"
         self.assertEqual(self.entail("--iso", "-g", goal, "-t", "halt", "p.pl").stderr, "")
 
     def test_a_program_may_use_the_name_of_a_library(self) -> None:
@@ -201,7 +203,8 @@ class Diagnostics(LoaderTest):
 
     def test_loading_goes_on_after_errors(self) -> None:
         output, said = self.run_main(
-            "atom_length(_, 1).\np :- 3.\n7.\n:- X is foo + 1, write(X).\nq(.\nmain :- write(ok).", 1
+            "atom_length(_, 1).\np :- 3.\n7.\n:- X is foo + 1, write(X).\nq(.\nmain :- write(ok).",
+            1,
         )
         self.assertEqual(output, "ok")
         self.assertIn("main.pl:1: error: no permission to modify the built-in atom_length/2", said)
