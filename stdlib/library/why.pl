@@ -282,6 +282,8 @@ explain_predicate(Goal, Method, Above, Trace) :-
     ;   member(Earlier, Above),
         Earlier =@= Goal
     ->  Trace = node(Goal, fails('is the goal above again'), [])
+    ;   is_superseded(Goal, Method)
+    ->  Trace = node(Goal, fails('is not the answer that its table keeps'), [])
     ;   deepest_account(Depth)
     ->  Trace = node(Goal, fails('fails; why_not/1 can say more'), [])
     ;   attempts(Method, Goal, clauses, Attempts),
@@ -291,6 +293,11 @@ explain_predicate(Goal, Method, Above, Trace) :-
         ;   Trace = node(Goal, fails(''), Traces)
         )
     ).
+
+% A clause concludes Goal, but the modes of its table prefer another answer.
+is_superseded(Module:Head, Method) :-
+    '$is_moded'(Module:Head),
+    \+ \+ ( forward_clause(Module:Head, Body, _), run(Method, Module:Body) ).
 
 % For each clause that Prolog would try, the state in which it got furthest:
 % attempt(Reference, Goal, Body, the premises that held, the next premise).

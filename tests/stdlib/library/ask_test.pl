@@ -116,6 +116,9 @@ answers(Goal, Method, Answers) :-
     findall(Goal, ask(Goal, [by(Method)]), Found),
     msort(Found, Answers).
 
+:- table lowest(min).
+lowest(3). lowest(1).
+
 :- begin_tests(ask).
 
 test(left_recursion, set(X == [a, b, c, d])) :- ask(reaches(a, X)).
@@ -207,6 +210,9 @@ test(why_not_finds_the_premise, Failed == [link(a, e), link(a, e)]) :-
     findall(link(a, To), ( member(proof(_, _, Premises), Rules),
                            last(Premises, proof(link(_, To), failed(_, _, _), [])) ), Failed).
 
+test(why_not_blames_the_modes_of_a_table) :-
+    with_output_to(string(Text), why_not(lowest(3))),
+    once(sub_string(Text, _, _, _, "not the answer that its table keeps")).
 test(why_not_respects_a_cut, Premise == (2 = 3)) :-
     why_not(larger(3, 2, 2), proof(_, failed(_, _, _), [_, proof(Premise, _, _)])).
 
