@@ -9,6 +9,7 @@
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/io/arguments.hpp"
 #include "stdlib/io/text.hpp"
+#include "stdlib/loader/host_file.hpp"
 #include "stdlib/loader/loader.hpp"
 #include "stdlib/loader/locate.hpp"
 #include "stdlib/loader/messages.hpp"
@@ -101,6 +102,10 @@ Outcome add_rows(Machine& m, const Source& source, const table::Table& table, Fu
 }
 
 Outcome load_table(Machine& m, Args args) {
+  const bool from_host = args[0].is_atom() && m.service<HostFile>().path == m.text(args[0].atom());
+  if (m.options().sandbox && !from_host) {
+    return permission_error(m, "load", "source_sink", args[0], "a sandbox may load only libraries");
+  }
   if (!need_atom(m, args[0])) return raised;
   const std::string path(m.text(args[0].atom()));
   LoadRequest request(path);
@@ -187,7 +192,7 @@ Outcome csv_rows(Machine& m, Args args) {
 }
 
 constexpr BuiltinRow rows[] = {
-    {"$load_table", 2, load_table, Trait::host},
+    {"$load_table", 2, load_table},
     {"table_columns", 2, table_columns},
     {"$csv_rows", 4, csv_rows},
 };

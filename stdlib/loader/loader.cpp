@@ -11,6 +11,7 @@
 #include "stdlib/io/streams.hpp"
 #include "stdlib/loader/consult.hpp"
 #include "stdlib/loader/embedded.hpp"
+#include "stdlib/loader/host_file.hpp"
 #include "stdlib/loader/locate.hpp"
 #include "stdlib/loader/messages.hpp"
 #include "stdlib/loader/modules.hpp"
@@ -213,7 +214,12 @@ Outcome Loader::load_file(std::string_view path) {
     return load_stream(user, m_.intern("<stdin>"), io::streams(m_)[io::Role::user_input]);
   }
   const std::optional<std::string> found = find_source(path);
-  if (found) return load_path(user, *found, {});
+  if (found) {
+    m_.service<HostFile>().path = found;
+    const Outcome outcome = load_path(user, *found, {});
+    m_.service<HostFile>().path.reset();
+    return outcome;
+  }
   struct stat status{};
   const bool is_directory =
       stat(std::string(path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);

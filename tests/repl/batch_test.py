@@ -41,6 +41,14 @@ class Goals(ProgramTest):
         self.entail("--sandbox", "-g", "open('new.txt', write, _)", status=2)
         self.assertFalse((self.folder / "new.txt").exists())
 
+    def test_a_sandbox_loads_only_the_tables_that_are_named(self) -> None:
+        self.write("named.csv", "a,b\n1,x\n")
+        other = self.write("other.csv", "a,b\n2,y\n")
+        self.entail("query", "--sandbox", "named(1, x)", "named.csv")
+        for goal in f"consult('{other}')", f"'$load_table'('{other}', [])":
+            run = self.entail("query", "--sandbox", goal, "named.csv", status=2)
+            self.assertIn("a sandbox may load only libraries", run.stderr)
+
     def test_a_mistyped_command_gets_a_suggestion(self) -> None:
         self.assertIn("did you mean 'query'?", self.entail("qeury", "true", status=2).stderr)
 
