@@ -1,5 +1,6 @@
 % Prints the growth in resident memory for each of a million f(Integer, Integer, Atom) facts,
 % before and after each argument is indexed. It needs Linux, and runs on SWI-Prolog too.
+:- include('resident.inc').
 :- dynamic f/3.
 
 main :-
@@ -16,9 +17,3 @@ report(What, Before) :-
     resident(Now),
     Bytes is (Now - Before) / 1000000,
     format("~w: ~1f bytes a fact~n", [What, Bytes]).
-
-resident(Bytes) :-
-    read_file_to_string('/proc/self/statm', Text, []),
-    split_string(Text, " ", "", [_, Field|_]),
-    number_string(Pages, Field),
-    Bytes is Pages * 4096.

@@ -151,7 +151,10 @@ Outcome run_body(Machine& m, Module& first_module, Cell body, ChoicePoint* barri
       m.signal();
       return true;
     }
-    if (body == atom::true_) return true;
+    if (body == atom::true_) {
+      ++m.runtime().inferences;  // or a cyclic conjunction of them would escape an inference limit
+      return true;
+    }
     if (body == atom::cut) {
       cut_to(m, barrier);
       return true;

@@ -171,7 +171,8 @@ bool calls_itself_first(Machine& m, const Predicate& predicate) {
   m.database().for_each_clause(predicate, [&](const ClauseTerm& clause) {
     Cell first = deref(clause.body);
     while (first.is(atom::comma, 2)) first = first.argument(0);
-    found = first != deref(clause.body) && first.is_callable() && first.functor() == predicate.functor;
+    found =
+        first != deref(clause.body) && first.is_callable() && first.functor() == predicate.functor;
     return !found && --budget != 0;
   });
   return found;

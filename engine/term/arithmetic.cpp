@@ -9,6 +9,9 @@
 namespace entail {
 namespace {
 
+// Evaluation cannot be interrupted, and sharing can hide an exponentially large expression.
+constexpr std::size_t max_shared_steps = std::size_t{1} << 26;
+
 // The code of the one character in `text`.
 std::int64_t decode_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
@@ -84,7 +87,8 @@ Cell Arithmetic::evaluate_compound(Cell expression) {
   pending_.clear();
   values_.clear();
   Pending rest{nullptr, &expression, &expression + 1};
-  for (;;) {
+  const auto heap_cells = static_cast<std::size_t>(start - heap.base());
+  for (std::size_t steps = 0;; ++steps) {
     Cell value;
     if (rest.next == rest.end) {
       if (rest.function == nullptr) return keep_only(values_.back(), start);
@@ -108,8 +112,12 @@ Cell Arithmetic::evaluate_compound(Cell expression) {
         return Cell::none();
       }
       // Only a cyclic expression can be nested deeper than the heap is long.
-      if (pending_.size() > static_cast<std::size_t>(start - heap.base())) {
+      if (pending_.size() > heap_cells) {
         type_error(heap, "acyclic_term", expression);
+        return Cell::none();
+      }
+      if (steps > 2 * heap_cells + max_shared_steps) {
+        resource_error(heap, "expression_size", "the expression shares its parts too heavily");
         return Cell::none();
       }
       pending_.push_back(rest);

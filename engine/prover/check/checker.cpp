@@ -44,7 +44,8 @@ class Checker {
     bool refuted = false;
     for (; position_ < proof_.lines.size(); ++position_) {
       const Line& line = proof_.lines[position_];
-      if (position_ == 0 || (refuted && proof_.lines[position_ - 1].is_clause && line.rule == rules::input)) {
+      if (position_ == 0 ||
+          (refuted && proof_.lines[position_ - 1].is_clause && line.rule == rules::input)) {
         start_refutation();
         result.uses_goal.push_back(false);
       }

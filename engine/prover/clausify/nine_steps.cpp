@@ -64,7 +64,9 @@ double TextbookClausifier::size_without_implications(Formula root) const {
   const FormulaStore& formulas = theory_.formulas;
   return recurse<double>(
       root, meter_,
-      [&](Formula formula, std::vector<Formula>& parts) { append(parts, formulas.operands(formula)); },
+      [&](Formula formula, std::vector<Formula>& parts) {
+        append(parts, formulas.operands(formula));
+      },
       [&](Formula formula, std::span<const double> parts) {
         double size = 1;
         for (const double part : parts) size += part;
@@ -77,13 +79,16 @@ Formula TextbookClausifier::remove_implications(Formula root) {
   const auto implies = [&](Formula premise, Formula conclusion) {
     return formulas.binary(disjunction, formulas.negation(premise), conclusion);
   };
-  return transform(formulas, root, meter_, everywhere, [&](Formula formula, std::span<const Formula> parts) {
-    switch (formulas.connective(formula)) {
-      case implication: return implies(parts[0], parts[1]);
-      case equivalence: return formulas.binary(conjunction, implies(parts[0], parts[1]), implies(parts[1], parts[0]));
-      default: return formulas.with_operands(formula, parts);
-    }
-  });
+  return transform(formulas, root, meter_, everywhere,
+                   [&](Formula formula, std::span<const Formula> parts) {
+                     switch (formulas.connective(formula)) {
+                       case implication: return implies(parts[0], parts[1]);
+                       case equivalence:
+                         return formulas.binary(conjunction, implies(parts[0], parts[1]),
+                                                implies(parts[1], parts[0]));
+                       default: return formulas.with_operands(formula, parts);
+                     }
+                   });
 }
 
 Formula TextbookClausifier::rectify(Formula root) {
@@ -91,7 +96,8 @@ Formula TextbookClausifier::rectify(Formula root) {
   // A new name must not take that of a later quantifier, which should keep its own.
   Scopes written;
   for_each_subformula(formulas, root, [&](Formula formula) {
-    if (is_quantifier(formulas.connective(formula))) written.bind(formulas.term(formula), formulas.term(formula));
+    if (is_quantifier(formulas.connective(formula)))
+      written.bind(formulas.term(formula), formulas.term(formula));
   });
   Scopes taken;
   Scopes names;
@@ -101,7 +107,8 @@ Formula TextbookClausifier::rectify(Formula root) {
     if (!is_quantifier(formulas.connective(formula))) return;
     const Term variable = formulas.term(formula);
     Term name = variable;
-    while (taken[name] || (name != variable && written[name])) name = theory_.variables.numbered(variable, ++number);
+    while (taken[name] || (name != variable && written[name]))
+      name = theory_.variables.numbered(variable, ++number);
     taken.bind(name, name);
     names.bind(variable, name);
   };
@@ -121,9 +128,11 @@ Formula TextbookClausifier::extract_quantifiers(Formula root, std::vector<Quanti
     const Connective connective = formulas.connective(formula);
     if (is_quantifier(connective)) prefix.push_back({connective, formulas.term(formula)});
   });
-  const Formula matrix = transform(formulas, root, meter_, everywhere, [&](Formula formula, std::span<const Formula> parts) {
-    return is_quantifier(formulas.connective(formula)) ? parts[0] : formulas.with_operands(formula, parts);
-  });
+  const Formula matrix = transform(
+      formulas, root, meter_, everywhere, [&](Formula formula, std::span<const Formula> parts) {
+        return is_quantifier(formulas.connective(formula)) ? parts[0]
+                                                           : formulas.with_operands(formula, parts);
+      });
   return negation_normal_form(formulas, matrix, meter_);  // joins the junctions that now touch
 }
 
@@ -150,7 +159,8 @@ SymbolId TextbookClausifier::skolem_symbol(std::uint32_t arity) {
   for (const char& letter : letters) {
     const std::string_view name(&letter, 1);
     bool is_free = !theory_.variables.contains(name);
-    for (std::uint32_t i = 0; is_free && i < signature.size(); ++i) is_free = signature[SymbolId{i}].name != name;
+    for (std::uint32_t i = 0; is_free && i < signature.size(); ++i)
+      is_free = signature[SymbolId{i}].name != name;
     if (is_free) return signature.intern(name, arity, SymbolKind::function, SymbolOrigin::skolem);
   }
   return signature.fresh(letters.substr(0, 1), arity, SymbolKind::function, SymbolOrigin::skolem);

@@ -12,7 +12,9 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 // Clearing one huge page takes as long as the faults of about this much ordinary memory.
 constexpr std::size_t smallest_huge_block = huge_page / 4;
 
-std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page * huge_page; }
+std::size_t whole_pages(std::size_t bytes) {
+  return (bytes + huge_page - 1) / huge_page * huge_page;
+}
 
 }  // namespace
 

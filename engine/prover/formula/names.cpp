@@ -71,7 +71,8 @@ std::string_view given_name(const Symbol& symbol) {
 }
 
 SymbolId number_symbol(Signature& signature, std::string_view numeral) {
-  return signature.intern(canonical_number(numeral), 0, SymbolKind::function, SymbolOrigin::distinct);
+  return signature.intern(canonical_number(numeral), 0, SymbolKind::function,
+                          SymbolOrigin::distinct);
 }
 
 SymbolId string_symbol(Signature& signature, std::string_view text) {

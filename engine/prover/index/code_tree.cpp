@@ -148,7 +148,7 @@ void CodeTree::remove(Entry entry) {
   while (id != NodeId::root && node(id).first == Entry::none && node(id).edges.empty()) {
     Node& parent = node(node(id).parent);
     budget_.spend(3);
-if (parent.edges.size() > max_pruned_width) return;
+    if (parent.edges.size() > max_pruned_width) return;
     const auto edge = std::find_if(parent.edges.begin(), parent.edges.end(),
                                    [&](Edge candidate) { return candidate.child == id; });
     parent.variable_edges -= is_variable_key(edge->key) ? 1 : 0;

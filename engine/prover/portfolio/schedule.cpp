@@ -45,7 +45,8 @@ std::span<const Slice> tuned_slices(ProblemClass problem_class) {
   return {};
 }
 
-std::vector<Slice> make_schedule(const Problem& problem, std::size_t statement_count, bool readable) {
+std::vector<Slice> make_schedule(const Problem& problem, std::size_t statement_count,
+                                 bool readable) {
   std::vector<Slice> slices{{readable ? readable_kiloticks : opening_kiloticks, textbook_strategy}};
   const std::span<const Slice> tuned = tuned_slices(classify(problem, statement_count));
   slices.insert(slices.end(), tuned.begin(), tuned.end());
@@ -56,7 +57,8 @@ std::vector<Slice> make_schedule(const Problem& problem, std::size_t statement_c
   for (Slice& slice : slices) slice.kiloticks = slice.kiloticks * clauses / largest_tuned_problem;
   // So many clauses are often plain data, which one run decides if it gets to see them all.
   const auto position = static_cast<std::ptrdiff_t>(std::min(slices_before_sweep, slices.size()));
-  slices.insert(slices.begin() + position, {sweep_kiloticks_per_clause * clauses, complete_strategy});
+  slices.insert(slices.begin() + position,
+                {sweep_kiloticks_per_clause * clauses, complete_strategy});
   return slices;
 }
 

@@ -93,6 +93,13 @@ test(time, throws(time_limit_exceeded)) :- call_with_time_limit(0.02, ( repeat, 
 test(inferences, R == inference_limit_exceeded) :- call_with_inference_limit(forever, 1000, R).
 test(inferences_for_each_solution, Rs == [true, !]) :-
     findall(R, call_with_inference_limit(member(_, [a, b]), 1000, R), Rs).
+test(inferences_of_a_cyclic_goal, R == inference_limit_exceeded) :-
+    Goal = (true, Goal),
+    call_with_inference_limit(Goal, 1000, R).
+test(exponential_expression, error(resource_error(_))) :-
+    numlist(1, 60, Levels),
+    foldl([_, E, E + E]>>true, Levels, 1, Expression),
+    _ is Expression.
 test(cyclic_expression, error(type_error(_, _))) :- X = X + 1, _ is X.
 test(cyclic_clause, error(representation_error(_))) :- X = f(X), assertz(event(X)).
 test(too_many_arguments, error(representation_error(_))) :- functor(Goal, f, 5000), Goal.

@@ -81,7 +81,8 @@ TEST_CASE("each limit ends a run undecided") {
 TEST_CASE("the effort for a table of facts grows with its size") {
   constexpr int size = 15'000;
   Texts path{"r(n0)", "~r(X) | ~e(X,Y) | r(Y)", "?~r(n" + std::to_string(size) + ")"};
-  for (int i = 0; i < size; ++i) path.push_back("e(n" + std::to_string(i) + ",n" + std::to_string(i + 1) + ")");
+  for (int i = 0; i < size; ++i)
+    path.push_back("e(n" + std::to_string(i) + ",n" + std::to_string(i + 1) + ")");
   Parsed parsed(path);
   CHECK(solve(parsed.theory, {.limits = {.ticks = 1500 * size}}).verdict == Verdict::unsatisfiable);
 }

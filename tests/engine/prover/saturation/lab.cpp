@@ -57,7 +57,8 @@ std::string Parsed::fault_in(const Refutation& refutation) {
   const Proof proof = clausifier.complete(theory, refutation, meter);
   const std::optional<Fault> fault = check_proof(theory, proof, meter).fault;
   if (!fault) return "";
-  return "line " + std::to_string(index_of(fault->line.value_or(LineId{})) + 1) + ": " + fault->reason + "\n" + tptp::write_proof(theory, proof);
+  return "line " + std::to_string(index_of(fault->line.value_or(LineId{})) + 1) + ": " +
+         fault->reason + "\n" + tptp::write_proof(theory, proof);
 }
 
 Lab::Lab(const Texts& texts, const std::string& strategy)
