@@ -75,6 +75,66 @@ made_true((A ; B)) --> !, ( made_true(A) ; made_true(B) ).
 made_true(!) --> !.
 made_true(Goal) --> [Goal].
 
+% A refutation holds if its facts are clauses of the program, its goal is the question, and each
+% other line follows from its premises. The programs here give Horn clauses only.
+replay_refutation(Goal, Proof) :-
+    clause_at(Proof, false-[]),
+    line_holds(Goal, Proof).
+
+line_holds(_, Proof) :-
+    Proof = proof(_, fact(_), []),
+    !,
+    clause_at(Proof, Clause),
+    Clause = Head-_,
+    functor(Head, Name, Arity),
+    functor(Stated, Name, Arity),
+    clause(Stated, Body),
+    ( Body == true -> Premises = [] ; comma_list(Body, Premises) ),
+    follows(Clause, [Stated-Premises]),
+    !.
+line_holds(Goal, Proof) :-
+    Proof = proof(_, goal(_), _),
+    !,
+    clause_at(Proof, false-[Denied]),
+    Denied == Goal.
+line_holds(Goal, Proof) :-
+    Proof = proof(_, rule(_, _, _), Premises),
+    maplist(clause_at, [Proof|Premises], [Clause|Clauses]),
+    follows(Clause, Clauses),
+    maplist(line_holds(Goal), Premises).
+
+follows(Head-Body, Clauses) :-
+    \+ \+ ( numbervars(Head-Body, 0, _),
+            findall(Fact-[], member(Fact, Body), Facts),
+            append(Facts, Clauses, All),
+            member(Target, [Head, false]),
+            provable(All, 4, Target) ).
+
+provable(Clauses, Depth, Goal) :-
+    succ(Less, Depth),
+    member(Clause, Clauses),
+    copy_term(Clause, Goal-Body),
+    maplist(provable(Clauses, Less), Body).
+
+% Reads a line of a refutation as Head-Body.
+clause_at(proof('$text'(Text), _, _), Head-Body) :-
+    split_string(Text, " ", "", Words),
+    exclude([Word]>>string_concat("∀", _, Word), Words, Unquantified),
+    atomic_list_concat(Unquantified, ' ', Formula),
+    foldl(replace, ['¬'-'\\+', '∨'-';', '∧'-',', '→'-'->', '□'-false, '\''-'_'], Formula, Source),
+    term_to_atom(Term, Source),
+    (   Term = (If -> Head)
+    ->  comma_list(If, Body)
+    ;   semicolon_list(Term, Literals),
+        partition([Literal]>>(Literal = (\+ _)), Literals, Negative, Positive),
+        maplist(arg(1), Negative, Body),
+        ( Positive == [] -> Head = false ; Positive = [Head] )
+    ).
+
+replace(From-To, Text0, Text) :-
+    atomic_list_concat(Parts, From, Text0),
+    atomic_list_concat(Parts, To, Text).
+
 explained(Goal) :-
     once(why(Goal, Proof)),
     once(replay(Proof)).
@@ -177,6 +237,20 @@ test(random_proofs_replay, forall(between(1, 40, Seed))) :-
            ( findall(Goal, ( why(ask(Goal, [by(Method)]), Proof), once(replay(Proof)) ), Found),
              msort(Found, Answers),
              answers(Goal, backward, Answers) )).
+
+test(random_refutations_replay, forall(between(1, 40, Seed))) :-
+    random_program(Seed),
+    forall(( member(Goal, [p(_, _), q(_, _), r(_)]), ask(Goal) ),
+           ( once(why(ask(Goal, [by(refutation)]), Proof)),
+             replay_refutation(Goal, Proof) )).
+
+test(replay_rejects_a_refutation_of_another_goal, fail) :-
+    once(why(ask(reaches(a, c), [by(refutation)]), Proof)),
+    replay_refutation(reaches(a, b), Proof).
+
+test(replay_rejects_a_refutation_with_a_missing_premise, fail) :-
+    once(why(ask(reaches(a, c), [by(refutation)]), proof(Empty, Rule, [_|Premises]))),
+    replay_refutation(reaches(a, c), proof(Empty, Rule, Premises)).
 
 test(replay_rejects_a_wrong_premise, fail) :-
     why(reaches(a, b), proof(Goal, Reason, _)),
