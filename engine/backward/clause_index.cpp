@@ -110,7 +110,8 @@ ClauseIndex* ClauseTable::choose_index(std::uint64_t bound, std::uint64_t inner_
     fewest = std::min(fewest, lacking);
   };
   for (std::uint8_t i = 0; i < std::min<std::size_t>(arity_, 64); ++i) consider({i, 0});
-  for (std::uint8_t i = 0; i < std::min(arity_, inner_span); ++i) {
+  const auto with_inner = static_cast<std::uint8_t>(std::min(arity_, inner_span));
+  for (std::uint8_t i = 0; i < with_inner; ++i) {
     for (std::uint8_t j = 1; j <= inner_span; ++j) consider({i, j});
   }
   if (columns.empty() && least_lacking) columns.push_back(*least_lacking);

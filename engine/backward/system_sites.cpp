@@ -48,7 +48,8 @@ const Instruction* SystemSites::then(BuiltinCall call, std::size_t count, std::s
   Assembler out(machine_, nullptr);
   Site& site = out.entry();
   site.fence = fence;
-  for (; site.frame_size < count; ++site.frame_size) {
+  for (const auto size = static_cast<std::uint16_t>(count); site.frame_size < size;
+       ++site.frame_size) {
     site.live.push_back(site.frame_size);
     if (site.frame_size + levels >= count) site.levels.push_back(site.frame_size);
     out.emit({Op::move, static_cast<Slot>(site.frame_size), frame_slot(site.frame_size)});

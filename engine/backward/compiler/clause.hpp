@@ -40,8 +40,8 @@ inline Variable number_of(Cell term) { return static_cast<Variable>(term.bits() 
 
 template <typename Visit>
 void for_each(const Variables& variables, std::size_t count, Visit visit) {
-  for (Variable v = 0; v < count; ++v) {
-    if (variables[v]) visit(v);
+  for (std::size_t v = 0; v < count; ++v) {
+    if (variables[v]) visit(static_cast<Variable>(v));
   }
 }
 

@@ -20,8 +20,9 @@ Variables live_before(std::span<const Goal> goals, const Variables& otherwise) {
 }  // namespace
 
 void Generator::start_clause(Op get_level) {
-  for (Variable argument = 0; argument < clause_.arity; ++argument)
-    define(argument, static_cast<Slot>(argument));
+  for (std::size_t argument = 0; argument < clause_.arity; ++argument) {
+    define(static_cast<Variable>(argument), static_cast<Slot>(argument));
+  }
   if (!clause_.cut_level) return;
   define(*clause_.cut_level, temporary());
   emit({get_level, place_of(*clause_.cut_level)});
