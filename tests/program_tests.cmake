@@ -34,6 +34,7 @@ foreach(file IN LISTS files)
   elseif(file MATCHES "\\.py$" AND Python3_FOUND)
     add_test(NAME ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
       COMMAND Python3::Interpreter -B -m unittest tests/${file})
-    set_tests_properties(${file} PROPERTIES ENVIRONMENT ENTAIL=$<TARGET_FILE:entail> TIMEOUT 600)
+    set_tests_properties(${file} PROPERTIES TIMEOUT 600
+      ENVIRONMENT "ENTAIL=$<TARGET_FILE:entail>;CXX=${CMAKE_CXX_COMPILER}")
   endif()
 endforeach()

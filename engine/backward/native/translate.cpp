@@ -137,6 +137,8 @@ std::unique_ptr<NativeCode> make_stubs(Machine& m, CodeMemory& memory,
     return label;
   };
 
+  // UBSan looks at the bytes before a function that is called through a pointer.
+  a.embedUInt64(0);
   const asmjit::Label enter = start();
   for (const x86::Gp& kept : preserved) a.push(kept);
   a.sub(x86::rsp, 8);  // aligns the stack for calls
