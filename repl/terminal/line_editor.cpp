@@ -10,7 +10,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <clocale>
+#include <csignal>
 #include <cstdlib>
+#include <cwchar>
 
 #include "repl/console.hpp"
 
@@ -36,6 +38,38 @@ std::string history_path() {
 bool input_is_waiting() {
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
   return poll(&input, 1, 0) > 0;
+}
+
+// Holds Ctrl-C back while libedit is busy between keys, where it would go unnoticed.
+class HeldInterrupts {
+ public:
+  HeldInterrupts() {
+    sigset_t held;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  ~HeldInterrupts() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_;
+};
+
+// Lets Ctrl-C through only while it waits. Returns what read() would for one character.
+int read_character(EditLine*, wchar_t* character) {
+  sigset_t waiting;
+  pthread_sigmask(SIG_BLOCK, nullptr, &waiting);
+  sigdelset(&waiting, SIGINT);
+  for (std::mbstate_t state{};;) {
+    pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+    char byte = 0;
+    if (ppoll(&input, 1, nullptr, &waiting) < 0) return -1;
+    if (const ssize_t count = read(STDIN_FILENO, &byte, 1); count != 1)
+      return static_cast<int>(count);
+    const std::size_t used = std::mbrtowc(character, &byte, 1, &state);
+    if (used <= 1) return 1;
+    if (used == static_cast<std::size_t>(-1)) state = {};
+  }
 }
 
 std::string in_columns(const std::vector<std::string>& choices) {
@@ -73,6 +107,7 @@ LineEditor::LineEditor(NameSource names)
   EditLine* editor = editor_.get();
   el_set(editor, EL_CLIENTDATA, this);
   el_set(editor, EL_EDITOR, "emacs");
+  el_wset(editor, EL_GETCFN, read_character);
   el_set(editor, EL_HIST, ::history, history_.get());
   el_set(editor, EL_PROMPT, +[](EditLine* from) { return owner_of(from).prompt_.data(); });
   el_set(
@@ -100,6 +135,7 @@ LineEditor& LineEditor::owner_of(EditLine* editor) {
 }
 
 std::optional<std::string> LineEditor::read_line(std::string_view prompt) {
+  const HeldInterrupts held;
   flush_output();
   prompt_ = prompt;
   el_resize(editor_.get());
