@@ -61,15 +61,16 @@ class TerminalInput : public io::Device {
 
   [[nodiscard]] bool is_terminal() const override { return true; }
   bool show_prompt(std::string_view prompt) override {
-    prompt_ = prompt;
+    // After the program's own question, the line is not the editor's to redraw.
+    const bool asked = prompt.empty() && output_.position().column != 0;
+    prompt_ = asked ? std::nullopt : std::optional<std::string>(prompt);
     return true;
   }
 
  private:
   bool read_line() {
     output_.flush();
-    const bool at_margin = output_.position().column == 0;
-    std::optional<std::string> line = terminal_.read_line(at_margin ? prompt_ : std::nullopt);
+    std::optional<std::string> line = terminal_.read_line(prompt_);
     output_.position().column = 0;
     line_ = line.value_or("");
     return line.has_value();
