@@ -22,6 +22,9 @@ bool Records::next() {
 
 bool Records::next_filled() {
   while (next()) {
+    // Where cells are not stripped, a line of spaces is still a blank line.
+    if (cells_.size() == 1 && cells_.front().find_first_not_of(' ') == std::string_view::npos)
+      continue;
     if (!cells_.front().empty() || filled_cells() > 0) return true;
   }
   return false;

@@ -1,4 +1,6 @@
 // Tables as facts.
+#include <strings.h>
+
 #include <charconv>
 #include <map>
 
@@ -36,7 +38,9 @@ struct LoadRequest {
   explicit LoadRequest(std::string_view path) {
     const std::string_view file = path.substr(path.rfind('/') + 1);
     name = file.substr(0, file.rfind('.'));
-    if (file.ends_with(".facts")) options = {.separator = '\t', .header = false, .verbatim = true};
+    if (strcasecmp(std::string(file.substr(name.size())).c_str(), ".facts") == 0) {
+      options = {.separator = '\t', .header = false, .verbatim = true};
+    }
   }
 
   Verdict read(const Heap& heap, std::string_view option, Cell value) {

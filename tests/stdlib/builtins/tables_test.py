@@ -52,6 +52,10 @@ class TablesTest(ProgramTest):
         self.write("t.csv", "a,b\n")
         self.entail("-g", "\\+ t(_, _), table_columns(t, [a-atom, b-atom])", "-t", "halt", "t.csv")
 
+    def test_facts_files_with_a_capital_ending_and_a_line_of_spaces(self) -> None:
+        self.write("t.FACTS", "a\tb\n  \nb\tc\n")
+        self.entail("-g", "findall(X-Y, t(X, Y), [a-b, b-c])", "-t", "halt", "t.FACTS")
+
     def test_facts_files_have_no_header_and_no_quotes(self) -> None:
         self.assertEqual(self.facts('1\t"a\n2\t b\n', name="t.facts"), "t(1,'\"a')\nt(2,' b')\n")
 
