@@ -69,13 +69,6 @@ std::optional<Atom> need_atom(Heap& heap, Cell term) {
   return expected(heap, "atom", term);
 }
 
-std::optional<bool> need_boolean(Heap& heap, Cell term) {
-  term = deref(term);
-  if (term == atom::true_ || term == atom::on) return true;
-  if (term == atom::false_ || term == atom::off) return false;
-  return expected(heap, "bool", term);
-}
-
 std::optional<std::int64_t> need_integer(Heap& heap, Cell term) {
   using Limits = std::numeric_limits<std::int64_t>;
   term = deref(term);

@@ -45,7 +45,6 @@ Raised resource_error(Heap& heap, std::string_view resource, std::string_view me
 Raised expected(Heap& heap, std::string_view type, Cell culprit);
 
 std::optional<Atom> need_atom(Heap& heap, Cell term);
-std::optional<bool> need_boolean(Heap& heap, Cell term);
 // An integer beyond 64 bits saturates.
 std::optional<std::int64_t> need_integer(Heap& heap, Cell term);
 // An integer that is not negative.

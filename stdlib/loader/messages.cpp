@@ -40,7 +40,6 @@ void Messages::report(Diagnostic diagnostic) {
   if (diagnostic.file.empty() && diagnostic.excerpt.empty()) locate(diagnostic);
   diagnostic.file = display_path(diagnostic.file);
   errors_ += diagnostic.severity == Severity::error;
-  warnings_ += diagnostic.severity == Severity::warning;
   io::Streams& streams = io::streams(m_);
   streams[io::Role::user_output].flush();
   if (sink) return sink(diagnostic);

@@ -46,7 +46,6 @@ class Messages : public Service {
   Outcome report_ball(Cell ball);
 
   [[nodiscard]] std::size_t error_count() const { return errors_; }
-  [[nodiscard]] std::size_t warning_count() const { return warnings_; }
 
  private:
   void locate(Diagnostic& diagnostic);
@@ -54,7 +53,6 @@ class Messages : public Service {
   Machine& m_;
   const Place* place_ = nullptr;
   std::size_t errors_ = 0;
-  std::size_t warnings_ = 0;
 };
 
 // An exception in words. It may run the program's prolog:message//1.
