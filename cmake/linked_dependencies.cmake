@@ -22,7 +22,5 @@ entail_import(utf8proc::utf8proc utf8proc utf8proc.h)
 
 if(ENTAIL_NATIVE)
   entail_import(AsmJit::asmjit asmjit asmjit/x86.h)
-  set_property(TARGET AsmJit::asmjit PROPERTY
-    INTERFACE_COMPILE_DEFINITIONS ENTAIL_NATIVE ASMJIT_STATIC)
   set(ENTAIL_NATIVE_LIBRARIES AsmJit::asmjit)
 endif()
