@@ -21,6 +21,10 @@ if(ENTAIL_NATIVE)
     COMPILE_DEFINITIONS "ENTAIL_NATIVE;ASMJIT_STATIC")
 endif()
 entail_layer(forward engine/forward USES term proof LIBRARIES Threads::Threads)
+if(ENTAIL_SANITIZE MATCHES address)
+  set_source_files_properties(engine/forward/store/memory.cpp PROPERTIES
+    COMPILE_DEFINITIONS ENTAIL_ADDRESS_SANITIZER)
+endif()
 entail_layer(prover engine/prover USES term proof LIBRARIES CaDiCaL::cadical Threads::Threads)
 entail_layer(search engine/search USES term proof)
 

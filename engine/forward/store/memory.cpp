@@ -1,49 +1,35 @@
 #include "engine/forward/store/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <new>
+
+#include "engine/term/huge_pages.hpp"
 
 namespace entail::forward {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t usual_region = std::size_t{64} << 20;
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ENTAIL_ADDRESS_SANITIZER
 constexpr std::size_t smallest_cut = SIZE_MAX;  // the sanitizer guards only the C heap
 #else
 constexpr std::size_t smallest_cut = 8192;
 #endif
 
-std::size_t round_up(std::size_t bytes, std::size_t unit) {
-  return (std::max<std::size_t>(bytes, 1) + unit - 1) / unit * unit;
-}
-
-std::byte* map_huge_pages(std::size_t bytes) {
-  void* mapped =
-      mmap(nullptr, bytes + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return nullptr;
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(mapped) % huge_page;
-  std::byte* start = static_cast<std::byte*>(mapped) + lead;
-  if (lead > 0) munmap(mapped, lead);
-  munmap(start + bytes, huge_page - lead);
-#ifdef MADV_HUGEPAGE
-  madvise(start, bytes, MADV_HUGEPAGE);
-#endif
-  return start;
+std::size_t aligned_size(std::size_t bytes) {
+  return (std::max<std::size_t>(bytes, 1) + Memory::alignment - 1) & -Memory::alignment;
 }
 
 }  // namespace
 
 Memory::~Memory() {
-  for (const Region& region : regions_) munmap(region.start, region.bytes);
+  for (const Region& region : regions_) unmap_huge_pages(region.start, region.bytes);
 }
 
 void* Memory::allocate(std::size_t bytes) {
-  bytes = round_up(bytes, alignment);
+  bytes = aligned_size(bytes);
   void* block = nullptr;
   if (held_.fetch_add(bytes, std::memory_order_relaxed) + bytes <= limit_) {
     block = bytes < smallest_cut ? std::aligned_alloc(alignment, bytes) : cut(bytes);
@@ -54,12 +40,13 @@ void* Memory::allocate(std::size_t bytes) {
 }
 
 void Memory::release(void* block, std::size_t bytes) {
-  bytes = round_up(bytes, alignment);
+  bytes = aligned_size(bytes);
   held_.fetch_sub(bytes, std::memory_order_relaxed);
-  if (bytes < smallest_cut) {
-    std::free(block);
-  } else {
+  if (bytes < smallest_cut) return std::free(block);
+  try {
     mend(static_cast<std::byte*>(block), bytes);
+  } catch (const std::bad_alloc&) {
+    // Destructors call this. A gap that cannot be noted goes back with its region.
   }
 }
 
@@ -74,7 +61,7 @@ void* Memory::cut(std::size_t bytes) {
     if (room > bytes) region.gaps.emplace(block + bytes, room - bytes);
     return block;
   }
-  const std::size_t size = std::max(usual_region, round_up(bytes, huge_page));
+  const std::size_t size = std::max(usual_region, round_up_to_huge_pages(bytes));
   std::byte* start = map_huge_pages(size);
   if (!start) return nullptr;
   regions_.push_back({start, size, {}});
@@ -99,7 +86,7 @@ void Memory::mend(std::byte* block, std::size_t bytes) {
   if (gap != gaps.begin()) join_next(std::prev(gap));
 
   if (region != regions_.begin() && gaps.begin()->second == region->bytes) {
-    munmap(region->start, region->bytes);
+    unmap_huge_pages(region->start, region->bytes);
     regions_.erase(region);
   }
 }

@@ -1,32 +1,22 @@
 #include "engine/prover/core/huge_pages.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
+
+#include "engine/term/huge_pages.hpp"
 
 namespace entail::prover {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
 // Clearing one huge page takes as long as the faults of about this much ordinary memory.
 constexpr std::size_t smallest_huge_block = huge_page / 4;
-
-std::size_t whole_pages(std::size_t bytes) {
-  return (bytes + huge_page - 1) / huge_page * huge_page;
-}
 
 }  // namespace
 
 void* allocate_huge(std::size_t bytes) {
   if (bytes < smallest_huge_block) return ::operator new(bytes);
   // Mapped directly, because the C heap would keep the memory of one slice through the next.
-  bytes = whole_pages(bytes);
-  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  madvise(block, bytes, MADV_HUGEPAGE);
-#endif
+  std::byte* block = map_huge_pages(bytes);
+  if (!block) throw std::bad_alloc();
   return block;
 }
 
@@ -34,7 +24,7 @@ void free_huge(void* block, std::size_t bytes) {
   if (bytes < smallest_huge_block) {
     ::operator delete(block);
   } else {
-    munmap(block, whole_pages(bytes));
+    unmap_huge_pages(static_cast<std::byte*>(block), bytes);
   }
 }
 
