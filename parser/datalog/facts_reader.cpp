@@ -32,6 +32,7 @@ struct Layout {
       columns_of.resize(std::max(columns_of.size(), field + 1));
       columns_of[field].push_back(column);
       primitives.push_back(program.types[schema.types[column]].primitive);
+      if (primitives.back() == Primitive::symbol) symbol_columns.push_back(column);
     }
     const auto is_plain = [](Primitive p) {
       return p == Primitive::number || p == Primitive::symbol;
@@ -39,8 +40,10 @@ struct Layout {
     is_simple = input.fields.empty() && !input.is_quoted && input.delimiter.size() == 1 &&
                 line_end == '\n' && !primitives.empty() &&
                 std::ranges::all_of(primitives, is_plain);
-    is_all_symbols = std::ranges::count(primitives, Primitive::symbol) == std::ssize(primitives);
+    is_all_symbols = symbol_columns.size() == primitives.size();
   }
+
+  [[nodiscard]] std::size_t width() const { return std::max<std::size_t>(primitives.size(), 1); }
 
   const Program& program;
   const Transfer& input;
@@ -48,6 +51,7 @@ struct Layout {
   char line_end;
   std::vector<std::vector<std::size_t>> columns_of;  // each field
   std::vector<Primitive> primitives;
+  std::vector<std::size_t> symbol_columns;
   bool is_simple;
   bool is_all_symbols;
 };
@@ -56,23 +60,44 @@ struct Layout {
 class LineReader {
  public:
   LineReader(const Layout& layout, forward::Constants& constants, std::string_view text)
-      : layout_(layout), constants_(constants), text_(text), row_(layout.primitives.size() + 1) {}
+      : layout_(layout),
+        constants_(constants),
+        text_(text),
+        row_(layout.width()),
+        batch_(std::min(forward::batch_size, text.size() / layout.width() + 1) * layout.width()) {}
 
   // The first line that holds nothing but could only be read as a row of empty symbols.
   const char* doubtful = nullptr;
 
   void read(forward::Outbox& outbox) {
-    const std::size_t width = std::max<std::size_t>(layout_.primitives.size(), 1);
     while (!text_.empty()) {
-      if ((layout_.is_simple && read_simple_row()) || read_row()) {
-        forward::copy_row(row_.data(), outbox.reserve(1), width);
-      }
+      if (layout_.is_simple && read_simple_rows(outbox)) continue;
+      if (read_row()) forward::copy_row(row_.data(), outbox.reserve(1), layout_.width());
     }
   }
 
  private:
+  // Takes up to a batch of rows, and interns their symbols together. False if it stopped at a line
+  // that is not simple.
+  bool read_simple_rows(forward::Outbox& outbox) {
+    const std::size_t width = layout_.width();
+    const std::size_t most = batch_.size() / width;
+    names_.clear();
+    std::size_t count = 0;
+    while (count < most && !text_.empty() && read_simple_row(&batch_[count * width])) ++count;
+    names_.resize(count * layout_.symbol_columns.size());
+    symbols_.resize(names_.size());
+    constants_.symbols(names_, symbols_.data());
+    auto symbol = symbols_.begin();
+    for (Value* row = batch_.data(); symbol != symbols_.end(); row += width) {
+      for (const std::size_t column : layout_.symbol_columns) row[column] = *symbol++;
+    }
+    std::copy_n(batch_.data(), count * width, outbox.reserve(count));
+    return count == most || text_.empty();
+  }
+
   // A shortcut for short decimal numbers and plain symbols. Gives up on anything else.
-  bool read_simple_row() {
+  bool read_simple_row(Value* row) {
     const char delimiter = layout_.input.delimiter[0];
     const char* at = text_.data();
     const char* const end = at + text_.size();
@@ -87,7 +112,7 @@ class LineReader {
         if (at == start || at - start > 9) return false;
         at += column == last && *at == '\r';
         if (*at != stop) return false;
-        row_[column] = forward::small_value(number);
+        row[column] = forward::small_value(number);
       } else {
         const auto* line_end = static_cast<const char*>(std::memchr(at, '\n', end - at));
         if (!line_end) return false;
@@ -96,7 +121,7 @@ class LineReader {
         if (column == last) at = line_end;
         const std::size_t size = at - start - (column == last && at > start && at[-1] == '\r');
         if (size == 0) return false;
-        row_[column] = constants_.symbol({start, size});
+        names_.emplace_back(start, size);
       }
       ++at;
     }
@@ -234,6 +259,9 @@ class LineReader {
   forward::Constants& constants_;
   std::string_view text_;
   std::vector<Value> row_;
+  std::vector<Value> batch_;
+  std::vector<std::string_view> names_;  // of the symbols in the batch
+  std::vector<Value> symbols_;
   std::string unquoted_;
 };
 

@@ -125,10 +125,12 @@ class Piece {
 // Belongs to one thread.
 class Formatter {
  public:
-  Formatter(const RowFormat& format, std::size_t rows)
+  Formatter(const RowFormat& format, const forward::Constants& constants, std::size_t rows)
       : format_(format),
+        constants_(constants),
+        width_(std::max<std::size_t>(format.arity, 1)),
         endings_(format.arity + 1),
-        cache_(std::min<std::size_t>(std::bit_ceil(rows), 8192)) {
+        cache_(std::min(std::bit_ceil(rows), cache_size)) {
     for (Piece& ending : endings_) ending.assign(format.separator);
     endings_.back().assign(format.closing);
     endings_.front().assign(format.arity == 0 ? format.opening + format.closing : format.opening);
@@ -136,8 +138,47 @@ class Formatter {
   }
 
   void format(std::span<const Value> rows, Text& text) {
+    if (constants_.count() <= cache_size) return format_rows(rows, text);
+    for (std::size_t size = 0; !rows.empty(); rows = rows.subspan(size)) {
+      size = std::min(rows.size(), rows_to_prefetch * width_);
+      prefetch(rows.first(size));
+      format_rows(rows.first(size), text);
+    }
+  }
+
+ private:
+  static constexpr std::size_t cache_size = 8192;
+  static constexpr std::size_t rows_to_prefetch = 128;
+
+  struct Spelling {
+    Value value = Value::none;
+    std::uint32_t column = 0;
+    Piece piece;
+  };
+
+  Spelling& recent_spelling(Value value, std::size_t column) {
+    return cache_[(bits(value) + column * 2731) & (cache_.size() - 1)];
+  }
+
+  // Sorting scatters the terms over memory, so those that must be spelled are fetched together.
+  void prefetch(std::span<const Value> rows) {
+    unspelled_.resize(rows.size());
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < width_; ++column) {
+      Value above = Value::none;
+      for (std::size_t at = column; at < rows.size(); at += width_) {
+        const Value value = unspelled_[count] = rows[at];
+        const bool is_spelled = recent_spelling(value, column).value == value;
+        count += !is_small(value) && value != above && !is_spelled;
+        above = value;
+      }
+    }
+    constants_.prefetch_terms({unspelled_.data(), count});
+  }
+
+  void format_rows(std::span<const Value> rows, Text& text) {
     const std::size_t arity = format_.arity;
-    const std::size_t width = std::max<std::size_t>(arity, 1);
+    const std::size_t width = width_;
     const std::size_t short_row = short_row_;
     const Piece* const endings = endings_.data();
     for (const Value* row = rows.data(); row != rows.data() + rows.size(); row += width) {
@@ -156,15 +197,8 @@ class Formatter {
     }
   }
 
- private:
-  struct Spelling {
-    Value value = Value::none;
-    std::uint32_t column = 0;
-    Piece piece;
-  };
-
   const Piece& spell(Value value, std::size_t column) {
-    Spelling& recent = cache_[(bits(value) + column * 2731) & (cache_.size() - 1)];
+    Spelling& recent = recent_spelling(value, column);
     if (recent.value != value || recent.column != column) {
       recent.piece.assign(format_.spell(value, column, scratch_));
       recent.value = value;
@@ -174,8 +208,11 @@ class Formatter {
   }
 
   const RowFormat& format_;
+  const forward::Constants& constants_;
+  std::size_t width_;
   std::vector<Piece> endings_;  // the opening, then what follows each column
   std::vector<Spelling> cache_;
+  std::vector<Value> unspelled_;
   std::size_t short_row_ = 2 * block;  // room for a row of small numbers
   std::string scratch_;
 };
@@ -189,7 +226,8 @@ void write_rows(forward::Database& database, const forward::Ranking& ranking,
   visit_sorted(database, ranking, relation,
                [&](std::size_t part, std::size_t worker, forward::Row rows) {
                  if (!formatters[worker])
-                   formatters[worker] = std::make_unique<Formatter>(format, relation.end());
+                   formatters[worker] =
+                       std::make_unique<Formatter>(format, database.constants, relation.end());
                  Text text = sequencer.blank();
                  formatters[worker]->format(rows, text);
                  sequencer.supply(part, std::move(text));

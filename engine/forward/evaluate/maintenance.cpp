@@ -161,7 +161,7 @@ bool Maintenance::remove_unsupported(const Stratum& stratum, Repairs& repairs) {
     Relation& supported = relation(ledger(id).supported);
     for (RowNumber number = 0; number < suspects.end(); ++number) {
       bool stays = false;
-      supported.set().contains(suspects.row(number).data(), 1, &stays);
+      supported.contains(suspects.row(number).data(), 1, &stays);
       if (!stays) remove(id, suspects.row(number));
     }
     suspects.clear();
@@ -177,7 +177,7 @@ void Maintenance::report_changes(RelationId id, const Report& report) {
   const std::size_t arity = evaluation_.program_.relations[number_of(id)].arity;
   const auto report_unless_in = [&](const Relation& other, Row row, bool is_added) {
     bool found = false;
-    other.set().contains(row.data(), 1, &found);
+    other.contains(row.data(), 1, &found);
     if (!found) report(id, row.first(arity), is_added);
   };
   for (RowNumber at = 0; at < lost.end(); ++at) report_unless_in(now, lost.row(at), false);

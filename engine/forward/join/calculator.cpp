@@ -167,14 +167,12 @@ Value Calculator::intern(Datum datum) {
 }
 
 void Calculator::encode(const Datum* data, std::size_t count, Value* values) {
-  const auto is_inline = [](Datum datum) {
-    return datum.kind == Kind::integer && fits_small(datum.integer);
-  };
-  const auto home = [&](std::size_t i) {
-    return is_inline(data[i]) ? values
-                              : constants_.home_of(std::as_bytes(std::span(&data[i].integer, 1)));
-  };
-  prefetched(count, home, [&](std::size_t i) { values[i] = encode(data[i]); });
+  for (std::size_t i = 0; i < count + prefetch_distance; ++i) {
+    if (i < count && is_number(data[i]) && !is_small_integer(data[i])) {
+      constants_.prefetch_number(data[i].integer);
+    }
+    if (i >= prefetch_distance) values[i - prefetch_distance] = encode(data[i - prefetch_distance]);
+  }
 }
 
 void Calculator::evaluate(const Expression& expression, const Value* const* columns,
@@ -196,9 +194,10 @@ void Calculator::evaluate(const Expression& expression, const Value* const* colu
       evaluate(expression.operands[k], columns, count, results);
       for (std::size_t i = 0; i < count; ++i) parts[i * (arity + 1) + k + 1] = encode(results[i]);
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      results[i] = decode(constants_.compound({&parts[i * (arity + 1)], arity + 1}));
-    }
+    Value* terms = frame.take<Value>();
+    constants_.compounds(parts.data(), arity + 1, count, terms);
+    for (std::size_t i = 0; i < count; ++i)
+      results[i] = {.kind = Kind::compound, .value = terms[i]};
     return;
   }
 
@@ -277,11 +276,8 @@ Datum Calculator::apply(const Expression& expression, Datum left, Datum right, D
     case Op::matches: return apply_to_text(expression, left, right, third);
     case Op::identical: return integer(identical());
     case Op::distinct: return integer(!identical());
-    case Op::precedes:
-    case Op::not_precedes: {
-      const int order = compare(left, right);
-      return integer((order < 0 || (order == 0 && left.kind < right.kind)) == (op == Op::precedes));
-    }
+    case Op::precedes: return integer(precedes(left, right));
+    case Op::not_precedes: return integer(!precedes(left, right));
     case Op::equal: return integer(compare(left, right) == 0);
     case Op::unequal: return integer(compare(left, right) != 0);
     case Op::less: return integer(compare(left, right) < 0);
@@ -343,6 +339,12 @@ int Calculator::compare(Datum left, Datum right) const {
   return constants_.compare(left.value, right.value);
 }
 
+// Of equal numbers the float comes first.
+bool Calculator::precedes(Datum left, Datum right) const {
+  const int order = compare(left, right);
+  return order < 0 || (order == 0 && left.kind < right.kind);
+}
+
 void Calculator::require_number(Datum datum) const {
   if (is_number(datum)) return;
   if (datum.kind == Kind::big_integer) overflow("arithmetic");
@@ -352,8 +354,15 @@ void Calculator::require_number(Datum datum) const {
 
 void Calculator::accumulate(Aggregate function, Datum datum, Total& total) const {
   if (function == Aggregate::min || function == Aggregate::max) {
-    const int wanted = function == Aggregate::min ? -1 : 1;
-    if (total.count == 0 || compare(datum, total.best) * wanted > 0) total.best = datum;
+    // No two values may tie, or the result would depend on which came first.
+    const auto is_lower = [&](Datum left, Datum right) {
+      if (left.kind != Kind::real || right.kind != Kind::real) return precedes(left, right);
+      return std::strong_order(left.real, right.real) < 0;
+    };
+    if (total.count == 0 ||
+        (function == Aggregate::min ? is_lower(datum, total.best) : is_lower(total.best, datum))) {
+      total.best = datum;
+    }
   } else if (is_whole(datum)) {
     total.sum += wide(datum);
   } else {

@@ -26,6 +26,10 @@ struct Datum {
   };
 };
 
+inline bool is_small_integer(Datum datum) {
+  return datum.kind == Kind::integer && fits_small(datum.integer);
+}
+
 // What an aggregate has seen. The result does not depend on the order of its solutions.
 struct Total {
   std::uint64_t count = 0;
@@ -50,7 +54,7 @@ class Calculator {
     return decode_interned(value);
   }
   Value encode(Datum datum) {
-    if (datum.kind == Kind::integer && fits_small(datum.integer)) [[likely]] {
+    if (is_small_integer(datum)) [[likely]] {
       return small_value(datum.integer);
     }
     return intern(datum);
@@ -74,6 +78,7 @@ class Calculator {
   Datum convert(Op op, Datum datum);
   [[nodiscard]] std::string_view text(Datum datum) const;
   [[nodiscard]] int compare(Datum left, Datum right) const;
+  [[nodiscard]] bool precedes(Datum left, Datum right) const;
   void require_number(Datum datum) const;
 
   Constants& constants_;

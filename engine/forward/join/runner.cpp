@@ -224,7 +224,10 @@ void Runner::unique(const Step& step, std::size_t count) {
   seen.passed += fresh;
   if ((seen.offered += count) >= trial) {
     if (seen.passed > seen.offered - seen.offered / 16) seen.pause = 32 * trial;
-    if (seen.pause > 0 || seen.size > most_rows) seen.rows.clear(), seen.size = 0;
+    if (seen.pause > 0 || seen.size > most_rows) {
+      seen.rows.clear();
+      seen.size = 0;
+    }
     seen.offered = seen.passed = 0;
   }
   if (fresh == 0) return;
@@ -379,7 +382,7 @@ void Runner::check_presence(const Step& step, std::size_t count) {
     }
     for (std::size_t i = 0; i < count; ++i) found[i] = runs[i].count > 0;
   } else {
-    lookup.relation->set().contains(keys_of(lookup, count), count, found);
+    lookup.relation->contains(keys_of(lookup, count), count, found);
   }
   filter(step, count, [&](std::size_t i) { return found[i] == wanted; });
 }
@@ -390,10 +393,7 @@ void Runner::pack(const Step& step, std::size_t count) {
   const std::size_t width = 1 + step.inputs.size();
   keys_.assign(count * width, step.goal->constant);
   interleave(step.inputs, count, keys_.data() + 1, width);
-  const auto parts = [&](std::size_t i) { return Row(&keys_[i * width], width); };
-  prefetched(
-      count, [&](std::size_t i) { return constants_.home_of(std::as_bytes(parts(i))); },
-      [&](std::size_t i) { terms[i] = constants_.compound(parts(i)); });
+  constants_.compounds(keys_.data(), width, count, terms);
   column(step.outputs[0].variable) = terms;
   pass_on(step, count);
 }

@@ -13,6 +13,11 @@ bool is_inline(Kind kind) { return kind <= Kind::natural; }
 
 std::uint64_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
+template <class T>
+std::string_view bytes_of(const T* first, std::size_t count) {
+  return {reinterpret_cast<const char*>(first), count * sizeof(T)};
+}
+
 std::uint64_t load(std::uint64_t& place) {
   return std::atomic_ref(place).load(std::memory_order_acquire);
 }
@@ -46,29 +51,81 @@ Value Constants::real(double number) {
   return intern_number(Kind::real, std::bit_cast<std::int64_t>(number));
 }
 
-Value Constants::text(Kind kind, std::string_view characters) { return intern(kind, characters); }
+Value Constants::text(Kind kind, std::string_view characters) {
+  return intern(kind, characters, hash_of(characters));
+}
 
 Value Constants::compound(Row name_and_arguments) {
-  return intern(Kind::compound, {reinterpret_cast<const char*>(name_and_arguments.data()),
-                                 name_and_arguments.size_bytes()});
+  return text(Kind::compound, bytes_of(name_and_arguments.data(), name_and_arguments.size()));
 }
 
 Value Constants::intern_number(Kind kind, std::int64_t number) {
-  return intern(kind, {reinterpret_cast<const char*>(&number), sizeof number});
+  return text(kind, bytes_of(&number, 1));
 }
 
-Value Constants::intern(Kind kind, std::string_view bytes) {
-  const std::uint64_t full_hash = hash_of(bytes);
+Value Constants::intern(Kind kind, std::string_view bytes, std::uint64_t full_hash) {
   Shard& shard = shards_[(full_hash >> 32) % shards_.size()];
   const auto hash = static_cast<std::uint32_t>(full_hash);
   const Value known = find(shard.table.load(std::memory_order_acquire), hash, kind, bytes);
   return known != Value::none ? known : add(shard, hash, kind, bytes);
 }
 
-const void* Constants::home_of(std::span<const std::byte> bytes) const {
-  const std::uint64_t hash = hash_of({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  const Table* table = shards_[(hash >> 32) % shards_.size()].table.load(std::memory_order_acquire);
-  return table ? &(*table)[static_cast<std::uint32_t>(hash) & (table->size() - 1)] : nullptr;
+// Finding a term reads its place, its entry and its bytes, each of which tells where the next is.
+// So each is fetched for a whole group before the next.
+template <class BytesOf>
+void Constants::intern_each(Kind kind, std::size_t count, const BytesOf& nth, Value* values) {
+  constexpr std::size_t group = 64;
+  for (std::size_t first = 0; first < count; first += group) {
+    const std::size_t size = std::min(group, count - first);
+    std::uint64_t hashes[group];
+    std::uint64_t* homes[group];
+    for (std::size_t i = 0; i < size; ++i) {
+      hashes[i] = hash_of(nth(first + i));
+      homes[i] = home_of(hashes[i]);
+      __builtin_prefetch(homes[i]);
+    }
+    Value likely[group];
+    std::size_t known = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::uint64_t content = homes[i] ? load(*homes[i]) : 0;
+      likely[known] = static_cast<Value>(content);
+      known += content != 0 && content >> 32 == static_cast<std::uint32_t>(hashes[i]);
+    }
+    prefetch_terms({likely, known});
+    for (std::size_t i = 0; i < size; ++i) {
+      values[first + i] = intern(kind, nth(first + i), hashes[i]);
+    }
+  }
+}
+
+void Constants::symbols(std::span<const std::string_view> names, Value* values) {
+  intern_each(Kind::symbol, names.size(), [&](std::size_t i) { return names[i]; }, values);
+}
+
+void Constants::compounds(const Value* parts, std::size_t width, std::size_t count, Value* values) {
+  const auto nth = [&](std::size_t i) { return bytes_of(parts + i * width, width); };
+  intern_each(Kind::compound, count, nth, values);
+}
+
+// Where the search starts; null while the shard is empty.
+std::uint64_t* Constants::home_of(std::uint64_t full_hash) const {
+  const Shard& shard = shards_[(full_hash >> 32) % shards_.size()];
+  const Table* table = shard.table.load(std::memory_order_acquire);
+  return table ? &(*table)[static_cast<std::uint32_t>(full_hash) & (table->size() - 1)] : nullptr;
+}
+
+void Constants::prefetch_number(std::int64_t number) const {
+  __builtin_prefetch(home_of(hash_of(bytes_of(&number, 1))));
+}
+
+void Constants::prefetch_terms(std::span<const Value> terms) const {
+  for (const Value term : terms) __builtin_prefetch(&entry(term));
+  for (const Value term : terms) {
+    const Entry& found = entry(term);
+    if (is_inline(found.kind)) continue;
+    __builtin_prefetch(found.data);
+    __builtin_prefetch(found.data + found.bytes);
+  }
 }
 
 Value Constants::find(const Table* table, std::uint32_t hash, Kind kind,

@@ -39,8 +39,13 @@ class Constants {
   Value symbol(std::string_view name) { return text(Kind::symbol, name); }
   Value compound(Row name_and_arguments);
 
-  // Where the search for a number's bits or a compound's parts will start, to prefetch it.
-  [[nodiscard]] const void* home_of(std::span<const std::byte> bytes) const;
+  // These give the values that one call for each would, but overlap the cache misses.
+  void symbols(std::span<const std::string_view> names, Value* values);
+  void compounds(const Value* parts, std::size_t width, std::size_t count, Value* values);
+
+  // Ask for the memory that interning a number with these bits, or reading these terms, will need.
+  void prefetch_number(std::int64_t number) const;
+  void prefetch_terms(std::span<const Value> terms) const;
 
   [[nodiscard]] Kind kind(Value value) const {
     return is_small(value) ? Kind::integer : entry(value).kind;
@@ -97,7 +102,10 @@ class Constants {
 
   [[nodiscard]] const Entry& entry(Value value) const { return *entries_.at(number_of(value)); }
   Value intern_number(Kind kind, std::int64_t number);
-  Value intern(Kind kind, std::string_view bytes);
+  Value intern(Kind kind, std::string_view bytes, std::uint64_t full_hash);
+  template <class BytesOf>
+  void intern_each(Kind kind, std::size_t count, const BytesOf& bytes_of, Value* values);
+  [[nodiscard]] std::uint64_t* home_of(std::uint64_t full_hash) const;
   Value find(const Table* table, std::uint32_t hash, Kind kind, std::string_view bytes) const;
   Value add(Shard& shard, std::uint32_t hash, Kind kind, std::string_view bytes);
   const char* keep(Shard& shard, std::string_view bytes);

@@ -87,7 +87,15 @@ void Relation::catch_up(Index& index) {
   index.covered = end();
 }
 
+void Relation::contains(const Value* rows, std::size_t count, bool* found) const {
+  if (sieve_) return sieve_->contains(rows, count, found);
+  set_.contains(rows, count, found);
+}
+
 void Relation::complete_set(Workers& workers) {
+  if (sealed_ && !sieve_ && end() >= Sieve::fewest_rows) {
+    sieve_ = std::make_unique<Sieve>(memory_, set_, rows_, end(), width_);
+  }
   if (!set_is_behind_) return;
   workers.for_each(workers.count(), [&](std::size_t number, std::size_t) {
     const Share share{number, workers.count()};
@@ -174,6 +182,7 @@ void Relation::drop_indexes() {
 }
 
 void Relation::drop_set() {
+  sieve_.reset();
   set_.clear();
   set_is_behind_ = true;
 }
@@ -181,6 +190,7 @@ void Relation::drop_set() {
 void Relation::clear() {
   if (end() == 0) return;
   for (const auto& index : indexes_) index->clear();
+  sieve_.reset();
   set_.clear();
   rows_.clear();
   stamps_.clear();

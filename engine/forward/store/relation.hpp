@@ -12,6 +12,7 @@
 
 #include "engine/forward/store/index.hpp"
 #include "engine/forward/store/row_set.hpp"
+#include "engine/forward/store/sieve.hpp"
 #include "engine/forward/store/workers.hpp"
 
 namespace entail::forward {
@@ -62,7 +63,8 @@ class Relation {
   [[nodiscard]] std::size_t unindexed(const Columns& key) const;
   void catch_up(Index& index);
   void complete_set(Workers& workers);
-  [[nodiscard]] const RowSet& set() const { return set_; }
+  // For up to batch_size rows, from any thread, while the set is complete.
+  void contains(const Value* rows, std::size_t count, bool* found) const;
 
   // The number of different keys, with frequent keys weighing more: size() over this is the
   // number of rows that share the key of a typical row. Estimated from a sample.
@@ -111,6 +113,7 @@ class Relation {
   std::size_t width_;
   Segments<Value> rows_;
   RowSet set_;
+  std::unique_ptr<Sieve> sieve_;
   std::atomic<std::size_t> end_ = 0;
   std::atomic<bool> set_is_behind_ = false;
   RowNumber old_end_ = 0;

@@ -92,6 +92,25 @@ TEST_CASE("on larger data, neither threads nor the indexes of sealed relations c
   }
 }
 
+TEST_CASE("the least and the greatest of equal numbers do not depend on their order") {
+  Database database;
+  Constants& constants = database.constants;
+  Scratch scratch;
+  Calculator calculator(constants, scratch);
+  const Value ascending[] = {constants.real(-0.0), constants.real(0.0), small_value(0)};
+  std::array<std::size_t, 3> order{0, 1, 2};
+  do {
+    for (const Aggregate function : {Aggregate::min, Aggregate::max}) {
+      Total total;
+      for (const std::size_t i : order) {
+        calculator.accumulate(function, calculator.decode(ascending[i]), total);
+      }
+      CHECK(calculator.conclude(function, total, Value::none, false) ==
+            ascending[function == Aggregate::min ? 0 : 2]);
+    }
+  } while (std::ranges::next_permutation(order).found);
+}
+
 TEST_CASE("after each update, the relations and the reported changes equal a recomputation") {
   Database database;
   for (std::size_t seed = 0; seed < seeds(80); ++seed) {

@@ -62,6 +62,57 @@ TEST_CASE("every kind of index finds what a scan finds") {
   }
 }
 
+TEST_CASE("a large sealed relation answers as a plain set does, whether most probes miss or hit") {
+  Database database(2);
+  Dice dice(4);
+  for (const std::size_t width : {2, 5}) {
+    Relation relation(database.memory, width);
+    while (relation.end() < Sieve::fewest_rows) relation.insert(dice.tuple(width, 1000));
+    relation.advance();
+    relation.seal();
+    relation.complete_set(database.workers);
+    const std::set<Tuple> present = contents(relation, width);
+
+    Tuple probes;
+    std::vector<bool> expected;
+    for (std::size_t i = 0; i < 200 * batch_size; ++i) {
+      const Row known = relation.row(dice.below(relation.end()));
+      const bool hits = i > 100 * batch_size || dice.one_in(10);
+      const Tuple row = hits ? Tuple(known.begin(), known.end()) : dice.tuple(width, 1000);
+      probes.insert(probes.end(), row.begin(), row.end());
+      expected.push_back(hits || present.contains(row));
+    }
+    const std::size_t held = database.memory.held();
+    const auto found = std::make_unique<bool[]>(expected.size());
+    database.workers.for_each(200, [&](std::size_t batch, std::size_t) {
+      const std::size_t first = batch * batch_size;
+      relation.contains(&probes[first * width], batch_size, &found[first]);
+    });
+    CHECK(std::equal(expected.begin(), expected.end(), found.get()));
+    CHECK(database.memory.held() > held);  // the filter was built
+  }
+}
+
+TEST_CASE("terms that are interned together get the values that they get one by one") {
+  Database together;
+  Database singly;
+  Dice dice(5);
+  for (std::size_t count = 0; count < 200; count += 7) {
+    std::vector<std::string> names(count);
+    for (std::string& name : names) name = std::string(dice.below(40), 'a' + dice.below(26));
+    Tuple symbols(count);
+    together.constants.symbols(std::vector<std::string_view>(names.begin(), names.end()),
+                               symbols.data());
+    for (std::size_t i = 0; i < count; ++i)
+      REQUIRE(symbols[i] == singly.constants.symbol(names[i]));
+    Tuple pairs(count / 2);
+    together.constants.compounds(symbols.data(), 2, pairs.size(), pairs.data());
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      REQUIRE(pairs[i] == singly.constants.compound({&symbols[2 * i], 2}));
+    }
+  }
+}
+
 TEST_CASE("threads that intern the same terms get the same values") {
   Database database(3);
   std::vector<Tuple> values(3);
