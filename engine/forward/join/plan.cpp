@@ -222,15 +222,16 @@ class Planner {
     const Bindings outside = bound_;
     add_goals({goal.body, relations_, options_, mentions_, false, counts, step.incoming},
               step.body);
-    if (!counts && !is_negation) take_extreme_of_band(goal, step.body);
+    if (!is_negation) summarise_band(goal, step.body);
     bound_ = outside;
     Step end{.action = Action::accumulate, .goal = &goal, .inputs = {step.group}};
     goal.expression.collect(end.inputs);
     step.body.push_back(std::move(end));
   }
 
-  // The next value after another, min y : { a(y), y > x }, is found without visiting the rest.
-  static void take_extreme_of_band(const Goal& aggregate, Steps& body) {
+  // The next value after another, min y : { a(y), y > x }, and a rank, count : { a(y), y < x }, are
+  // read off the ends of the band, without visiting the rest.
+  static void summarise_band(const Goal& aggregate, Steps& body) {
     if (body.empty() || body.front().action != Action::join) return;
     Lookup& lookup = body.front().lookups.front();
     if (lookup.band.limit_count() == 0 || body.size() != 1 + lookup.band.limit_count()) return;
@@ -238,16 +239,23 @@ class Planner {
       return output.variable == aggregate.expression.variable &&
              output.offset == lookup.index->offset_of(lookup.band.column);
     };
-    if (std::ranges::any_of(lookup.outputs, is_target)) lookup.extreme = aggregate.function;
+    const bool is_extreme =
+        aggregate.function == Aggregate::min || aggregate.function == Aggregate::max;
+    if (is_extreme ? std::ranges::any_of(lookup.outputs, is_target)
+                   : aggregate.function == Aggregate::count) {
+      lookup.summary = aggregate.function;
+    }
   }
 
-  // Along a chain of joins, repeats would multiply at every step.
+  // Along a chain of joins, repeats would multiply at every step, and each would be aggregated
+  // again.
   void drop_repeats_early() {
     Steps steps;
     bool may_repeat = false;
     std::vector<Variable> live;
     for (Step& step : plan_.steps) {
-      const bool multiplies = step.action == Action::join || step.action == Action::intersect;
+      const bool multiplies = step.action == Action::join || step.action == Action::intersect ||
+                              step.action == Action::aggregate;
       if (multiplies && may_repeat && !live.empty() &&
           step.incoming >= fewest_rows_to_make_unique) {
         steps.push_back({.action = Action::unique, .inputs = live});

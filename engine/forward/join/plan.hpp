@@ -21,7 +21,7 @@ struct Lookup {
   std::vector<Variable> key;
   std::vector<Output> outputs;
   Band band;
-  std::optional<Aggregate> extreme;  // min or max: only that end of the band is of use
+  std::optional<Aggregate> summary;  // min, max or count: only the ends of the band are of use
 };
 
 struct Step {

@@ -180,8 +180,8 @@ void Runner::find(const Lookup& lookup, std::size_t count, Run* runs) {
   }
 }
 
-// Cuts sorted runs down to the band.
-void Runner::narrow(const Lookup& lookup, std::size_t count, Run* runs) {
+// Cuts sorted runs down to the band. False if a limit had to be ignored.
+bool Runner::narrow(const Lookup& lookup, std::size_t count, Run* runs) {
   const std::size_t width = lookup.index->entry_width();
   const std::size_t offset = lookup.index->offset_of(lookup.band.column);
   Scratch::Frame frame(scratch_);
@@ -202,9 +202,22 @@ void Runner::narrow(const Lookup& lookup, std::size_t count, Run* runs) {
                          : Run{runs[i].first + cut * width, runs[i].count - cut};
     }
   }
-  for (Run& run : std::span(runs, lookup.extreme && is_exact ? count : 0)) {
-    if (run.count > 1)
-      run = {run.first + (lookup.extreme == Aggregate::max ? (run.count - 1) * width : 0), 1};
+  return is_exact;
+}
+
+// Leaves of each run only the entries that the aggregate still has to see.
+void Runner::summarise(const Step& step, std::size_t count, Run* runs) {
+  const Lookup& lookup = step.lookups.front();
+  const Step& accumulation = (&step)[1 + lookup.band.limit_count()];
+  const Value* groups = column(accumulation.inputs[0]);
+  for (std::size_t i = 0; i < count; ++i) {
+    Run& run = runs[i];
+    if (lookup.summary == Aggregate::count) {
+      totals_[bits(groups[i])].count += std::exchange(run.count, 0);
+    } else if (run.count > 1) {
+      const std::size_t end = lookup.summary == Aggregate::max ? run.count - 1 : 0;
+      run = {run.first + end * lookup.index->entry_width(), 1};
+    }
   }
 }
 
@@ -282,11 +295,13 @@ void Runner::scan(const Step& step) {
 void Runner::join(const Step& step, std::size_t count) {
   Scratch::Frame frame(scratch_);
   Run* runs = frame.take<Run>();
-  find(step.lookups.front(), count, runs);
-  if (step.lookups.front().band.limit_count() > 0) narrow(step.lookups.front(), count, runs);
+  const Lookup& lookup = step.lookups.front();
+  find(lookup, count, runs);
+  const bool is_exact = lookup.band.limit_count() > 0 && narrow(lookup, count, runs);
+  if (is_exact && lookup.summary) summarise(step, count, runs);
   if (&step != plan_->divided) return expand(step, 0, runs, count);
   for_each_share(runs->count, [&](std::size_t begin, std::size_t end) {
-    const Run share{runs->first + begin * step.lookups.front().index->entry_width(), end - begin};
+    const Run share{runs->first + begin * lookup.index->entry_width(), end - begin};
     expand(step, 0, &share, 1);
   });
 }

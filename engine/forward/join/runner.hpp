@@ -63,7 +63,8 @@ class alignas(Memory::alignment) Runner {
                   std::size_t width = 0);
   const Value* keys_of(const Lookup& lookup, std::size_t count);
   void find(const Lookup& lookup, std::size_t count, Run* runs);
-  void narrow(const Lookup& lookup, std::size_t count, Run* runs);
+  bool narrow(const Lookup& lookup, std::size_t count, Run* runs);
+  void summarise(const Step& step, std::size_t count, Run* runs);
   void unique(const Step& step, std::size_t count);
   void scan(const Step& step);
   void join(const Step& step, std::size_t count);

@@ -62,10 +62,16 @@ class Generator {
     return "!" + atom(dice_.below(limit), [&] { return dice_.one_in(6) ? "_" : known(); });
   }
 
+  std::string comparison() {
+    const char* comparisons[] = {" != ", " < ", " >= ", " = "};
+    return known() + comparisons[dice_.below(4)] + known();
+  }
+
   std::string aggregate(std::size_t limit) {
     const std::size_t outer = bound_.size();
     std::string body = positive(limit);
     if (dice_.one_in(3)) body += ", " + (dice_.one_in(2) ? positive(limit) : negative(limit));
+    while (dice_.one_in(3)) body += ", " + comparison();
     const char* functions[] = {"sum ", "min ", "max "};
     const bool counts = bound_.size() == outer || dice_.one_in(4);
     const std::string function = counts ? "count" : functions[dice_.below(3)] + bound_.back();
@@ -79,12 +85,11 @@ class Generator {
     bound_.clear();
     std::string body = positive(limit);
     for (std::size_t count = dice_.below(4); count > 0; --count) {
-      const char* comparisons[] = {" != ", " < ", " >= ", " = "};
       body += ", ";
       switch (dice_.below(12)) {
         case 0:
         case 1: body += negative(lower); break;
-        case 2: body += known() + comparisons[dice_.below(4)] + known(); break;
+        case 2: body += comparison(); break;
         case 3: body += arithmetic() + " = ", body += bind(); break;
         case 4: body += aggregate(lower); break;
         case 5: body += "range(" + known() + ", " + known() + ") = ", body += bind(); break;

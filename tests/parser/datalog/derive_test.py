@@ -25,6 +25,20 @@ class DatalogTest(ProgramTest):
 
 
 class Language(DatalogTest):
+    def test_aggregates_over_a_range_of_values(self) -> None:
+        values = sorted(random.Random(1).sample(range(-5000, 5000), 800))
+        self.write("v.facts", "".join(f"{value}\n" for value in values))
+        rows = self.derive("""
+            .decl v(x: number)
+            .input v
+            .decl r(x: number, rank: number, near: number, next: number, previous: number)
+            r(x, rank, near, next, previous) :- v(x),
+                rank = count : { v(y), y < x }, near = count : { v(y), y >= x - 40, y <= x + 40 },
+                next = min y : { v(y), y > x }, previous = max y : { v(y), x > y }.""")
+        near = [sum(abs(x - y) <= 40 for y in values) for x in values]
+        expected = [f"{values[i]} {i} {near[i]} {values[i + 1]} {values[i - 1]}" for i in range(1, 799)]
+        self.assertEqual(rows, expected)
+
     def test_functors(self) -> None:
         cases = {
             "number": {
