@@ -1,22 +1,25 @@
+// Reads any text as textbook logic, writes its formulas, and clausifies them.
+
 #include "parser/textbook/reader.hpp"
 #include "parser/textbook/writer.hpp"
 #include "tests/fuzz/logic.hpp"
 
 using namespace entail;
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
-  prover::Theory theory;
-  Budget budget(fuzz::modest);
-  prover::Meter meter(theory, budget);
-  try {
-    textbook::read_problem(Source("fuzz.fol", std::string(data, size)), theory, meter);
-  } catch (const Error&) {
-    return 0;
-  }
+namespace {
+
+void read_and_write(const Source& source, prover::Theory& theory, prover::Meter& meter) {
+  textbook::read_problem(source, theory, meter);
   for (const prover::Statement& statement : theory.statements) {
-    if (textbook::Notation(theory).text(statement.formula).empty()) std::abort();
+    fuzz::require(!utf8::first_invalid(textbook::Notation(theory).text(statement.formula)),
+                  "a formula is written as UTF-8");
   }
-  fuzz::check_clausification(theory, meter);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
+  fuzz::check_reader(Source("fuzz.fol", std::string(data, size)), read_and_write);
   return 0;
 } catch (const prover::OutOfBudget&) {
   return 0;

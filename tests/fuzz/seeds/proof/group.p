@@ -1,0 +1,19 @@
+fof(s1, axiom, ![X,Y,Z]: (times(times(X,Y),Z) = times(X,times(Y,Z)))).
+fof(s2, axiom, ![X]: (times(e,X) = X)).
+fof(s3, hypothesis, ![X]: (times(X,X) = e)).
+fof(s4, conjecture, ![X,Y]: (times(X,Y) = times(Y,X))).
+fof(s5, negated_conjecture, ~![X,Y]: (times(X,Y) = times(Y,X)), inference(negate_goal,[],[s4])).
+fof(s6, plain, ?[X,Y]: (times(X,Y) != times(Y,X)), inference(nnf,[],[s5])).
+fof(s7, plain, times(sk1,sk2) != times(sk2,sk1), inference(skolemize,[status(esa),new_symbols(skolem,[sk1,sk2])],[s6])).
+cnf(s8, plain, times(times(X,Y),Z) = times(X,times(Y,Z)), inference(distribute,[],[s1])).
+cnf(s9, plain, times(e,X) = X, inference(distribute,[],[s2])).
+cnf(s10, plain, times(X,X) = e, inference(distribute,[],[s3])).
+cnf(s11, plain, times(sk1,sk2) != times(sk2,sk1), inference(distribute,[],[s7])).
+cnf(s12, plain, times(e,X1) = times(X2,times(X2,X1)), inference(superposition,[],[s8,s10])).
+cnf(s13, plain, X1 = times(X2,times(X2,X1)), inference(rewriting,[],[s12,s9])).
+cnf(s14, plain, e = times(X1,times(X2,times(X1,X2))), inference(superposition,[],[s10,s8])).
+cnf(s15, plain, X1 = times(X1,e), inference(superposition,[],[s13,s10])).
+cnf(s16, plain, times(X1,times(X2,X1)) = times(X2,e), inference(superposition,[],[s13,s14])).
+cnf(s17, plain, X1 = times(X2,times(X1,X2)), inference(rewriting,[],[s16,s15])).
+cnf(s18, plain, times(X1,X2) = times(X2,X1), inference(superposition,[],[s13,s17])).
+cnf(s19, plain, $false, inference(rewriting,[],[s11,s18])).
