@@ -39,4 +39,5 @@ entail_test(table parser/table table)
 entail_test(stdlib stdlib stdlib)
 
 include(program_tests.cmake)
+add_subdirectory(docs)
 add_subdirectory(fuzz)
