@@ -15,7 +15,7 @@ namespace {
 using namespace tao::pegtl;
 
 using LineBreak = one<'\n', '\r'>;
-using Continuation = seq<one<'\\'>, opt<one<'\r'>>, one<'\n'>>;
+using Continuation = seq<one<'\\'>, sor<string<'\r', '\n'>, LineBreak>>;
 using LineComment = seq<two<'/'>, star<not_one<'\n', '\r'>>>;
 using CommentStart = string<'/', '*'>;
 using BlockComment = seq<CommentStart, until<string<'*', '/'>>>;
@@ -31,7 +31,8 @@ using Real = seq<Digits, sor<seq<one<'.'>, Digits, opt<Exponent>>, Exponent>>;
 using Integer = seq<
     sor<seq<string<'0', 'x'>, plus<xdigit>>, seq<string<'0', 'b'>, plus<one<'0', '1'>>>, Digits>,
     opt<one<'u'>>>;
-using String = seq<one<'"'>, star<sor<seq<one<'\\'>, any>, not_one<'"', '\n', '\r'>>>, one<'"'>>;
+using String =
+    seq<one<'"'>, star<sor<Continuation, seq<one<'\\'>, any>, not_one<'"', '\n', '\r'>>>, one<'"'>>;
 using Mark = sor<string<':', '-'>, string<'<', ':'>, seq<one<'<', '>', '!'>, one<'='>>, two<'#'>,
                  one<'(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '=', '<', '>', '!', '+', '-',
                      '*', '/', '%', '^', '|', '$', '@', '#'>>;
@@ -97,6 +98,10 @@ std::string unquote(std::string_view quoted) {
   constexpr std::string_view meanings = "\"'\\\a\b\f\n\r\t\v";
   std::string text;
   for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
+    if (const std::size_t length = length_of<Continuation>(quoted.substr(at))) {
+      at += length - 1;
+      continue;
+    }
     const std::size_t escape = quoted[at] == '\\' ? letters.find(quoted[at + 1]) : letters.npos;
     text += escape == letters.npos ? quoted[at] : meanings[escape];
     at += escape != letters.npos;

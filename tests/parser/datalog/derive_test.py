@@ -89,6 +89,10 @@ class Language(DatalogTest):
             r(x) :- w(x), contains("ab", x), !match("a.*", x)."""
         self.assertEqual(self.derive(program), ["a.b", "cab"])
 
+    def test_a_backslash_continues_a_string_on_the_next_line(self) -> None:
+        for end in ("\n", "\r\n", "\r"):
+            self.assertEqual(self.derive(f'.decl r(x: symbol) r("a\\{end}b").'), ["ab"])
+
     def test_aggregates(self) -> None:
         program = """
             .decl age(who: symbol, years: number)
