@@ -12,7 +12,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-entail_layer(term engine/term LIBRARIES GMP::gmp)
+entail_layer(term engine/term LIBRARIES GMP::gmp utf8proc::utf8proc)
 entail_layer(proof engine/proof USES term)
 entail_layer(backward engine/backward USES term proof LIBRARIES ${ENTAIL_NATIVE_LIBRARIES})
 if(ENTAIL_NATIVE)

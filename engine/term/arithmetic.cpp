@@ -1,5 +1,7 @@
 #include "engine/term/arithmetic.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 #include "engine/term/arithmetic_workspace.hpp"
@@ -12,12 +14,12 @@ namespace {
 // Evaluation cannot be interrupted, and sharing can hide an exponentially large expression.
 constexpr std::size_t max_shared_steps = std::size_t{1} << 26;
 
-// The code of the one character in `text`.
-std::int64_t decode_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  std::int64_t code = text.size() == 1 ? lead : lead & (0x7F >> text.size());
-  for (const char byte : text.substr(1)) code = code << 6 | (byte & 0x3F);
-  return code;
+constexpr std::int64_t max_code = 0x10FFFF;
+
+Cell first_code(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return Cell::small(code);
 }
 
 }  // namespace
@@ -68,16 +70,19 @@ Cell Arithmetic::keep_only(Cell result, Cell* start) {
 // "a", [0'a] and [a] all stand for the character's code.
 Cell Arithmetic::character_value(Cell term) {
   if (term.is_string()) {
-    if (term.string_length() == 1) return Cell::small(decode_character(term.string_text()));
+    if (term.string_length() == 1) return first_code(term.string_text());
     type_error(heap, "character", term);
+  } else if (term.head().is_variable() || term.tail().is_variable()) {
+    instantiation_error(heap);
   } else if (term.tail() != atom::nil) {
     type_error(heap, "[]", term);
-  } else if (term.head().is_small()) {
+  } else if (term.head().is_small() && term.head().small_value() >= 0 &&
+             term.head().small_value() <= max_code) {
     return term.head();
   } else if (term.head().is_atom() && heap.atoms().length(term.head().atom()) == 1) {
-    return Cell::small(decode_character(heap.text(term.head().atom())));
+    return first_code(heap.text(term.head().atom()));
   } else {
-    expected(heap, "character", term.head());
+    type_error(heap, "character", term.head());
   }
   return Cell::none();
 }

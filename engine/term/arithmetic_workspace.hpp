@@ -14,6 +14,7 @@ namespace entail {
 class RandomState {
  public:
   explicit RandomState(std::uint64_t seed) {
+    require_gmp_scratch(0);
     gmp_randinit_lc_2exp_size(state_, 128);
     gmp_randseed_ui(state_, seed * 0x9E3779B97F4A7C15U + 1);
   }

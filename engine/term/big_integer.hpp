@@ -9,6 +9,10 @@ namespace entail {
 
 static_assert(sizeof(mp_limb_t) == sizeof(Cell));
 
+// Throws std::bad_alloc unless GMP can have its working space for operands of this many limbs in
+// all. It was measured at up to 8.1 times their size, for conversion to decimal.
+void require_gmp_scratch(std::size_t limbs);
+
 // A read-only view of an integer cell, small or big.
 class IntegerView {
  public:
@@ -31,6 +35,7 @@ class IntegerView {
 
   operator mpz_srcptr() const { return value_; }
   [[nodiscard]] std::size_t bits() const { return mpz_sizeinbase(value_, 2); }
+  [[nodiscard]] std::size_t limbs() const { return mpz_size(value_); }
 
  private:
   mp_limb_t magnitude_ = 0;
@@ -46,10 +51,17 @@ class BigInteger {
   ~BigInteger() { mpz_clear(value_); }
 
   operator mpz_ptr() { return value_; }
+  // Makes room for a result of this many limbs, so that GMP need not. The value is lost.
+  void reserve(std::size_t limbs) {
+    if (limbs + spare_limbs > static_cast<std::size_t>(value_->_mp_alloc)) grow(limbs);
+  }
   // The value as a cell: a small one if it fits.
   Cell to_cell(Heap& heap) const;
 
  private:
+  static constexpr std::size_t spare_limbs = 8;  // GMP asks for a few more than it fills
+  void grow(std::size_t limbs);
+
   mpz_t value_;
 };
 

@@ -36,22 +36,49 @@ bool need_integers(A& a, Numbers x, int count) {
   return true;
 }
 
-// GMP aborts when memory runs out, so a result's size is checked before it is computed.
+// An integer may take an eighth of the heap.
 bool has_room(A& a, double bits) {
   if (bits <= static_cast<double>(a.heap.capacity_cells()) * 8) return true;
   resource_error(a.heap, "memory", "the integer would be too large");
   return false;
 }
 
+std::size_t limbs_of(Cell integer) {
+  return integer.is_small() ? 1 : integer.address()->box_words();
+}
+std::size_t limbs_for(double bits) { return static_cast<std::size_t>(bits) / GMP_NUMB_BITS + 1; }
+
+// Where GMP puts a result, once the memory for it and for the work is sure.
+mpz_ptr result_of_size(A& a, std::size_t limbs) {
+  constexpr std::size_t most_limbs_on_stack = 512;  // up to here GMP works on the C stack
+  a.workspace().result.reserve(limbs);
+  if (limbs > most_limbs_on_stack) [[unlikely]]
+    require_gmp_scratch(limbs);
+  return a.workspace().result;
+}
+
 Cell big_result(A& a) { return a.workspace().result.to_cell(a.heap); }
 
 Cell with_gmp(A& a, GmpBinary operation, Numbers x) {
-  operation(a.workspace().result, IntegerView(x[0]), IntegerView(x[1]));
+  operation(result_of_size(a, limbs_of(x[0]) + limbs_of(x[1])), IntegerView(x[0]),
+            IntegerView(x[1]));
   return big_result(a);
 }
 
+// For an operation whose result can be as long as both operands together.
+Cell product_with_gmp(A& a, GmpBinary operation, Numbers x) {
+  const auto limbs = static_cast<double>(limbs_of(x[0]) + limbs_of(x[1]));
+  return has_room(a, limbs * GMP_NUMB_BITS) ? with_gmp(a, operation, x) : Cell::none();
+}
+
+Cell float_overflow(A& a) { return failed(evaluation_error(a.heap, "float_overflow")); }
+
+bool exceeds_floats(Cell number) { return number.is_big() && std::isinf(to_double(number)); }
+
 // An infinity or a NaN is an error unless one of the `count` arguments was one already.
 Cell float_result(A& a, double value, Numbers x, int count) {
+  if (exceeds_floats(x[0]) || exceeds_floats(x[count - 1])) [[unlikely]]
+    return float_overflow(a);
   if (std::isfinite(value)) [[likely]]
     return a.heap.make_float(value);
   for (const Cell number : std::span(x, count)) {
@@ -60,7 +87,7 @@ Cell float_result(A& a, double value, Numbers x, int count) {
       return a.heap.make_float(value);
     }
   }
-  return std::isnan(value) ? undefined(a) : failed(evaluation_error(a.heap, "float_overflow"));
+  return std::isnan(value) ? undefined(a) : float_overflow(a);
 }
 
 template <double (*Function)(double)>
@@ -91,9 +118,7 @@ Cell multiply(A& a, Numbers x) {
     return a.heap.make_integer(product);
   }
   if (any_float(x)) return float_result(a, to_double(x[0]) * to_double(x[1]), x, 2);
-  const auto words = [](Cell n) { return n.is_small() ? 1 : n.address()->box_words(); };
-  if (!has_room(a, 64.0 * static_cast<double>(words(x[0]) + words(x[1])))) return Cell::none();
-  return with_gmp(a, mpz_mul, x);
+  return product_with_gmp(a, mpz_mul, x);
 }
 
 Cell negate(A& a, Numbers x) {
@@ -102,31 +127,41 @@ Cell negate(A& a, Numbers x) {
   return subtract(a, operands);
 }
 
-// The quotient of two integers that may each be beyond a double's range.
-double big_ratio(Numbers x) {
-  long numerator_exponent = 0;
-  long denominator_exponent = 0;
-  const double ratio = mpz_get_d_2exp(&numerator_exponent, IntegerView(x[0])) /
-                       mpz_get_d_2exp(&denominator_exponent, IntegerView(x[1]));
-  return std::scalbln(ratio, numerator_exponent - denominator_exponent);
+// The float nearest to the quotient of two integers, which may each be beyond a double's range.
+// The quotient is scaled to over 60 bits, of which the lowest is set if it is inexact.
+Cell big_ratio(A& a, Numbers x) {
+  const IntegerView numerator(x[0]);
+  const IntegerView denominator(x[1]);
+  const long scale =
+      62 + static_cast<long>(denominator.bits()) - static_cast<long>(numerator.bits());
+  const auto distance = static_cast<mp_bitcnt_t>(std::abs(scale));
+  const mpz_ptr scaled = result_of_size(a, numerator.limbs() + denominator.limbs());
+  (scale < 0 ? mpz_tdiv_q_2exp : mpz_mul_2exp)(scaled, numerator, distance);
+  const bool inexact = (scale < 0 && mpz_scan1(numerator, 0) < distance) ||
+                       mpz_divisible_p(scaled, denominator) == 0;
+  mpz_tdiv_q(scaled, scaled, denominator);
+  const auto quotient = static_cast<double>(mpz_get_ui(scaled) | (inexact ? 1 : 0));
+  const double value = std::scalbln(quotient * mpz_sgn(scaled), -scale);
+  return std::isfinite(value) ? a.heap.make_float(value) : float_overflow(a);
+}
+
+Cell divide_big(A& a, Numbers x) {
+  if (a.heap.iso) return big_ratio(a, x);
+  require_gmp_scratch(limbs_of(x[0]) + limbs_of(x[1]));
+  const bool exact = mpz_divisible_p(IntegerView(x[0]), IntegerView(x[1])) != 0;
+  return exact ? with_gmp(a, mpz_divexact, x) : big_ratio(a, x);
 }
 
 Cell divide(A& a, Numbers x) {
   if (sign_of(x[1]) == 0 && !is_nan(x[1])) {
     return any_float(x) && sign_of(x[0]) == 0 ? undefined(a) : zero_divisor(a);
   }
-  if (!any_float(x) && !a.heap.iso) {
-    if (both_small(x)) {
-      const std::lldiv_t parts = std::lldiv(x[0].small_value(), x[1].small_value());
-      if (parts.rem == 0) return a.heap.make_integer(parts.quot);
-    } else if (mpz_divisible_p(IntegerView(x[0]), IntegerView(x[1])) != 0) {
-      return with_gmp(a, mpz_divexact, x);
-    }
+  if (!both_small(x) && !any_float(x)) return divide_big(a, x);
+  if (both_small(x) && !a.heap.iso) {
+    const std::lldiv_t parts = std::lldiv(x[0].small_value(), x[1].small_value());
+    if (parts.rem == 0) return a.heap.make_integer(parts.quot);
   }
-  const double left = to_double(x[0]);
-  const double right = to_double(x[1]);
-  const bool huge = !any_float(x) && (std::isinf(left) || std::isinf(right));
-  return float_result(a, huge ? big_ratio(x) : left / right, x, 2);
+  return float_result(a, to_double(x[0]) / to_double(x[1]), x, 2);
 }
 
 using SmallBinary = std::int64_t (*)(std::int64_t, std::int64_t);
@@ -154,11 +189,12 @@ Cell shift(A& a, Numbers x, int direction) {
   const IntegerView value(x[0]);
   const auto bits = static_cast<double>(value.bits());
   if (distance <= 0) {
-    mpz_fdiv_q_2exp(a.workspace().result, value,
+    mpz_fdiv_q_2exp(result_of_size(a, value.limbs()), value,
                     static_cast<mp_bitcnt_t>(std::min(-distance, bits)));
   } else {
     if (!has_room(a, bits + distance)) return Cell::none();
-    mpz_mul_2exp(a.workspace().result, value, static_cast<mp_bitcnt_t>(distance));
+    mpz_mul_2exp(result_of_size(a, limbs_for(bits + distance)), value,
+                 static_cast<mp_bitcnt_t>(distance));
   }
   return big_result(a);
 }
@@ -166,6 +202,14 @@ Cell shift(A& a, Numbers x, int direction) {
 Cell float_power(A& a, Numbers x) {
   if (sign_of(x[0]) == 0 && sign_of(x[1]) < 0) return a.heap.iso ? undefined(a) : zero_divisor(a);
   return real2<std::pow>(a, x);
+}
+
+// Of the magnitude, also beyond a double's range.
+template <double (*Log)(double)>
+double log_of_integer(Cell integer) {
+  long exponent = 0;
+  const double mantissa = mpz_get_d_2exp(&exponent, IntegerView(integer));
+  return Log(std::fabs(mantissa)) + static_cast<double>(exponent) * Log(2);
 }
 
 bool is_unit_or_zero(Cell n) { return n.is_small() && std::abs(n.small_value()) <= 1; }
@@ -180,8 +224,10 @@ Cell integer_power(A& a, Numbers x) {
     return a.heap.iso ? failed(type_error(a.heap, "float", x[0])) : float_power(a, x);
   }
   const IntegerView base(x[0]);
-  if (!has_room(a, static_cast<double>(base.bits()) * to_double(x[1]))) return Cell::none();
-  mpz_pow_ui(a.workspace().result, base, static_cast<unsigned long>(x[1].small_value()));
+  if (!has_room(a, log_of_integer<std::log2>(x[0]) * to_double(x[1]))) return Cell::none();
+  const double most_bits = static_cast<double>(base.bits()) * to_double(x[1]);
+  mpz_pow_ui(result_of_size(a, limbs_for(most_bits)), base,
+             static_cast<unsigned long>(x[1].small_value()));
   return big_result(a);
 }
 
@@ -191,7 +237,12 @@ Cell modular_power(A& a, Numbers x) {
   if (!need_integers(a, x, 3)) return Cell::none();
   if (sign_of(x[1]) < 0) return failed(domain_error(a.heap, "not_less_than_zero", x[1]));
   if (sign_of(x[2]) <= 0) return failed(domain_error(a.heap, "not_less_than_one", x[2]));
-  mpz_powm(a.workspace().result, IntegerView(x[0]), IntegerView(x[1]), IntegerView(x[2]));
+  // GMP keeps a table of powers, which grows with the exponent.
+  const IntegerView exponent(x[1]);
+  const std::size_t powers = std::min<std::size_t>(exponent.bits(), 512);
+  const mpz_ptr result = result_of_size(a, limbs_of(x[2]));
+  require_gmp_scratch(limbs_of(x[0]) + (2 + powers / 8) * limbs_of(x[2]));
+  mpz_powm(result, IntegerView(x[0]), exponent, IntegerView(x[2]));
   return big_result(a);
 }
 
@@ -226,7 +277,7 @@ Cell rounded(A& a, Numbers x) {
   const double value = Round(x[0].float_value());
   if (!std::isfinite(value)) return undefined(a);
   if (std::fabs(value) < 1e18) return a.heap.make_integer(static_cast<std::int64_t>(value));
-  mpz_set_d(a.workspace().result, value);
+  mpz_set_d(result_of_size(a, limbs_for(std::logb(value))), value);
   return big_result(a);
 }
 
@@ -247,14 +298,10 @@ Cell fractional_part(A& a, Numbers x) {
                          : Cell::small(0);
 }
 
-// Works for integers beyond a double's range too.
 template <double (*Log)(double)>
 Cell logarithm(A& a, Numbers x) {
   if (sign_of(x[0]) <= 0 && !is_nan(x[0])) return undefined(a);
-  if (!x[0].is_big() || std::isfinite(to_double(x[0]))) return real<Log>(a, x);
-  long exponent = 0;
-  const double mantissa = mpz_get_d_2exp(&exponent, IntegerView(x[0]));
-  return a.heap.make_float(Log(mantissa) + static_cast<double>(exponent) * Log(2));
+  return exceeds_floats(x[0]) ? a.heap.make_float(log_of_integer<Log>(x[0])) : real<Log>(a, x);
 }
 
 Cell logarithm_in_base(A& a, Numbers x) {
@@ -321,7 +368,8 @@ RandomState& random_state(A& a) {
 Cell random_below(A& a, Numbers x) {
   if (!need_integers(a, x, 1)) return Cell::none();
   if (sign_of(x[0]) <= 0) return failed(domain_error(a.heap, "not_less_than_one", x[0]));
-  mpz_urandomm(a.workspace().result, random_state(a).get(), IntegerView(x[0]));
+  RandomState& state = random_state(a);
+  mpz_urandomm(result_of_size(a, limbs_of(x[0])), state.get(), IntegerView(x[0]));
   return big_result(a);
 }
 
@@ -372,7 +420,7 @@ constexpr Evaluable table[] = {
     {"gcd", 2, [](A& a, Numbers x) {
        return on_integers(a, x, [](auto i, auto j) { return std::gcd(i, j); }, mpz_gcd); }},
     {"lcm", 2, [](A& a, Numbers x) {
-       return need_integers(a, x, 2) ? with_gmp(a, mpz_lcm, x) : Cell::none(); }},
+       return need_integers(a, x, 2) ? product_with_gmp(a, mpz_lcm, x) : Cell::none(); }},
 
     {"/\\", 2, [](A& a, Numbers x) {
        return on_integers(a, x, [](auto i, auto j) { return i & j; }, mpz_and); }},

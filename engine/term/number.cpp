@@ -2,11 +2,24 @@
 
 #include <charconv>
 #include <cmath>
-#include <cstring>
+#include <limits>
 
 #include "engine/term/big_integer.hpp"
+#include "engine/term/spare_memory.hpp"
 
 namespace entail {
+
+void require_gmp_scratch(std::size_t limbs) {
+  require_spare_memory(10 * (limbs + 64) * sizeof(mp_limb_t));
+}
+
+void BigInteger::grow(std::size_t limbs) {
+  const std::size_t wanted = limbs + limbs / 4 + 2 * spare_limbs;
+  // GMP counts limbs in an int, and aborts past that.
+  if (wanted > std::numeric_limits<int>::max()) throw std::bad_alloc();
+  require_spare_memory(2 * wanted * sizeof(mp_limb_t));
+  mpz_realloc2(value_, wanted * GMP_NUMB_BITS);
+}
 
 Cell BigInteger::to_cell(Heap& heap) const {
   const std::size_t limbs = mpz_size(value_);
@@ -47,9 +60,11 @@ double to_double(Cell number) {
   const IntegerView value(number);
   const std::size_t dropped = value.bits() > 63 ? value.bits() - 63 : 0;
   if (dropped > 1024) return sign_of(number) * HUGE_VAL;
-  BigInteger top;
-  mpz_tdiv_q_2exp(top, value, dropped);
-  const std::uint64_t kept = mpz_get_ui(top) | (mpz_scan1(value, 0) < dropped ? 1 : 0);
+  const auto limb = static_cast<mp_size_t>(dropped / GMP_NUMB_BITS);
+  const __uint128_t top =
+      __uint128_t{mpz_getlimbn(value, limb + 1)} << GMP_NUMB_BITS | mpz_getlimbn(value, limb);
+  const std::uint64_t kept = static_cast<std::uint64_t>(top >> dropped % GMP_NUMB_BITS) |
+                             (mpz_scan1(value, 0) < dropped ? 1 : 0);
   return sign_of(number) * std::ldexp(static_cast<double>(kept), static_cast<int>(dropped));
 }
 
@@ -66,8 +81,13 @@ Cell parse_integer(Heap& heap, std::string_view digits, int base, bool negative)
       std::errc()) {
     return heap.make_integer(negative ? -value : value);
   }
+  const std::string text(digits);
+  const std::size_t limbs =
+      text.size() * std::bit_width(static_cast<unsigned>(base)) / GMP_NUMB_BITS;
   BigInteger big;
-  mpz_set_str(big, std::string(digits).c_str(), base);
+  big.reserve(limbs);
+  require_gmp_scratch(limbs);
+  mpz_set_str(big, text.c_str(), base);
   if (negative) mpz_neg(big, big);
   return big.to_cell(heap);
 }
@@ -79,10 +99,9 @@ void append_integer(std::string& out, Cell integer, int base) {
     return;
   }
   const IntegerView value(integer);
-  const std::size_t start = out.size();
-  out.resize(start + mpz_sizeinbase(value, base) + 2);
-  mpz_get_str(out.data() + start, base, value);
-  out.resize(start + std::strlen(out.data() + start));
+  std::string digits(mpz_sizeinbase(value, base) + 2, '\0');
+  require_gmp_scratch(value.limbs());
+  out += mpz_get_str(digits.data(), base, value);
 }
 
 }  // namespace entail

@@ -15,6 +15,11 @@ value((-1) ^ (-3), -1).
 value(0 ^ 0, 1).
 value(2 ^ 100 / 2 ^ 98, 4).
 value(10 ^ 400 / (4 * 10 ^ 399), 2.5).
+value(10 ^ 400 / (3 * 10 ^ 399), 3.3333333333333335).
+value(-1 / 2 ^ 100, -7.888609052210118e-31).
+value((2 ^ 200 + 2 ^ 147 + 1) / 2 ^ 200, 1.0000000000000002).
+value((2 ^ 200 + 2 ^ 147) / 2 ^ 200, 1.0).
+value("é" + ['中'], 20246).
 value(-5 >> 1, -3).
 value(-5 >> (10 ^ 30), -1).
 value(5 << -1, 2).
@@ -45,6 +50,10 @@ error(1 mod 0, evaluation_error(zero_divisor)).
 error(0 / 0.0, evaluation_error(undefined)).
 error(1.0e308 * 10, evaluation_error(float_overflow)).
 error(float(10 ^ 400), evaluation_error(float_overflow)).
+error(1.0e300 / 10 ^ 400, evaluation_error(float_overflow)).
+error(10 ^ 400 / 3, evaluation_error(float_overflow)).
+error([_|_], instantiation_error).
+error([-1], type_error(character, -1)).
 error(sqrt(-1), evaluation_error(undefined)).
 error(acos(2), evaluation_error(undefined)).
 error(1.0 // 2, type_error(integer, 1.0)).
