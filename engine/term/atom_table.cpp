@@ -73,9 +73,13 @@ Atom AtomTable::intern(std::string_view text) {
     if (slots_[at].hash != hash) continue;
     if (text.size() <= tiny_bytes || this->text(candidate) == text) return candidate;
   }
+  if (size() * 2 >= slots_.size()) [[unlikely]] {
+    slots_ = std::vector<Slot>(2 * slots_.size());
+    rehash();
+    return intern(text);
+  }
   const Atom atom = add(text, hash);
   slots_[at] = {hash, atom.index + 1};
-  if (size() * 2 > slots_.size()) rehash();
   return atom;
 }
 
@@ -85,19 +89,21 @@ Atom AtomTable::add(std::string_view text, std::uint32_t hash) {
               static_cast<std::uint32_t>(text.size()),
               static_cast<std::uint32_t>(count_characters(text)), hash};
   *std::copy(text.begin(), text.end(), entry.text.get()) = '\0';
-  bytes_ += text.size() + bytes_per_atom;
+  Atom atom{static_cast<std::uint32_t>(entries_.size())};
   if (free_.empty()) {
-    entries_.push_back(std::move(entry));
-    return {static_cast<std::uint32_t>(entries_.size() - 1)};
+    free_.reserve(std::bit_ceil(entries_.size() + 1));  // so that sweeping needs no memory
+    entries_.emplace_back();
+  } else {
+    atom = {free_.back()};
+    free_.pop_back();
   }
-  const Atom atom{free_.back()};
-  free_.pop_back();
+  bytes_ += text.size() + bytes_per_atom;
   entries_[atom.index] = std::move(entry);
   return atom;
 }
 
+// The slots must be empty.
 void AtomTable::rehash() {
-  slots_ = std::vector<Slot>(std::max(slots_.size(), std::bit_ceil(size() * 2 + 1)));
   const std::size_t mask = slots_.size() - 1;
   for (std::uint32_t index = 0; index < entries_.size(); ++index) {
     if (!exists({index})) continue;
@@ -125,6 +131,7 @@ void AtomTable::sweep() {
     }
     entry.marked = false;
   }
+  std::ranges::fill(slots_, Slot{});
   rehash();
 }
 

@@ -9,6 +9,16 @@
 
 namespace entail {
 
+namespace {
+
+Cell place_box(std::vector<Cell>& boxes, Cell box) {
+  const Cell placed = FlatBuffer::offset(Tag::box, boxes.size());
+  boxes.insert(boxes.end(), box.box_cells().begin(), box.box_cells().end());
+  return placed;
+}
+
+}  // namespace
+
 Cell* FlatTerm::load(Heap& heap) const {
   Cell* const start = heap.allocate(cells.size() + boxes.size());
   const std::uint64_t base = Cell::reference(start).bits();
@@ -42,7 +52,7 @@ Cell FlatBuffer::place_compound(Cell compound) {
 }
 
 // Cheney's scan. A variable that has been placed is bound, until the end, to a header cell that
-// holds its new form. Gives up if `place` returns none().
+// holds its new form. `place` copies a compound term or a box, or gives up with none().
 template <typename Place>
 bool FlatBuffer::flatten(std::span<const Cell> roots, Attributes attributes, Place place) {
   struct Unbind {
@@ -75,9 +85,8 @@ bool FlatBuffer::flatten(std::span<const Cell> roots, Attributes attributes, Pla
     } else if (cell.is_box_header()) {
       cell = Cell::from_bits(cell.bits() >> 4);
     } else if (cell.is_box()) {
-      const std::span<const Cell> words = cell.box_cells();
-      cell = offset(Tag::box, boxes_.size());
-      boxes_.insert(boxes_.end(), words.begin(), words.end());
+      cell = place(cell);
+      if (cell.is_none()) return false;
     }
     cells_[scan] = cell;
   }
@@ -91,12 +100,15 @@ std::size_t FlatBuffer::append(Heap& heap, std::span<const Cell> roots, Attribut
   cyclic_ = false;
 
   // First as a tree. A copy that outgrows the heap must be unfolding shared subterms.
-  std::size_t limit = start + std::max<std::size_t>(heap.used_cells(), 1U << 20);
+  const std::size_t most = std::max<std::size_t>(heap.used_cells(), 1U << 20);
+  const std::size_t limit = start + most;
   VisitGuard guard;
   bool suspicious = true;
-  const auto unfold = [&](Cell compound) {
-    if (cells_.size() > limit || (suspicious && guard.repeats(compound))) return Cell::none();
-    return place_compound(compound);
+  const auto unfold = [&](Cell term) {
+    if (term.is_box())
+      return boxes_.size() > boxes_start + most ? Cell::none() : place_box(boxes_, term);
+    if (cells_.size() > limit || (suspicious && guard.repeats(term))) return Cell::none();
+    return place_compound(term);
   };
   const auto rewind = [&] {
     cells_.resize(start);
@@ -110,9 +122,9 @@ std::size_t FlatBuffer::append(Heap& heap, std::span<const Cell> roots, Attribut
   rewind();
 
   boost::unordered_flat_map<std::uint64_t, Cell> placed;
-  flatten(roots, attributes, [&](Cell compound) {
-    const auto [entry, fresh] = placed.try_emplace(compound.bits());
-    if (fresh) entry->second = place_compound(compound);
+  flatten(roots, attributes, [&](Cell term) {
+    const auto [entry, fresh] = placed.try_emplace(term.bits());
+    if (fresh) entry->second = term.is_box() ? place_box(boxes_, term) : place_compound(term);
     return entry->second;
   });
   return start;
