@@ -66,15 +66,20 @@ void ClauseTable::add_to_index(ClauseIndex& index, Position at) {
   link(chain, at, [&](Position p) -> Position& { return index.next[p]; });
 }
 
+void ClauseTable::grow(ClauseIndex& index) {
+  index.buckets = std::vector<Chain>(std::bit_ceil(rows_ + min_tolerated_dead));
+  rebuild(index);
+}
+
 // Searches under way are not disturbed: the rows that they can match stay together and in order.
 void ClauseTable::rebuild(ClauseIndex& index) {
   const std::size_t wanted = std::bit_ceil(rows_ + min_tolerated_dead);
-  if (index.buckets.size() < wanted || index.buckets.size() > 4 * wanted) {
-    index.buckets = std::vector<Chain>(wanted);
+  if (index.buckets.size() > 4 * wanted) {
+    index.buckets.resize(wanted);
+    index.buckets.shrink_to_fit();
     index.next.shrink_to_fit();
-  } else {
-    std::ranges::fill(index.buckets, Chain{});
   }
+  std::ranges::fill(index.buckets, Chain{});
   index.next.resize(rows_);
   index.unkeyed = {};
   index.used_buckets = 0;
@@ -121,7 +126,7 @@ ClauseIndex* ClauseTable::choose_index(std::uint64_t bound, std::uint64_t inner_
     if (index->columns == columns) return index.get();
   }
   auto index = std::make_unique<ClauseIndex>(ClauseIndex{std::move(columns)});
-  rebuild(*index);
+  grow(*index);
   return indexes_.emplace_back(std::move(index)).get();
 }
 

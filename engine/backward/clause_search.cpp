@@ -176,6 +176,7 @@ bool announce_read(Machine& m, Predicate& predicate, ClauseAction action) {
 
 void erase_clause(Machine& m, Predicate& predicate, Position at) {
   predicate.clauses->erase(at, ++m.runtime().generation);
+  m.hold_bytes(-predicate.clauses->bytes_of(at));
   clauses_changed(m, predicate);
   if (predicate.observers.empty()) return;
   const std::span<const Cell> parts = predicate.clauses->load(m, at);

@@ -18,17 +18,21 @@ void ClauseTable::link_in_order(Position at) {
   link(order_, at, [this](Position p) -> Position& { return row(p).next; });
 }
 
-void ClauseTable::add(std::span<const Cell> arguments, FlatTerm term, Origin origin, Where where,
-                      Generation now) {
+Position ClauseTable::add(std::span<const Cell> arguments, FlatTerm term, Origin origin,
+                          Where where, Generation now) {
   if (rows_ == capacity_) reserve_rows(std::max<std::size_t>(1, 2 * capacity_));
   const Position at = rows_;
   const bool has_term = !term.cells.empty();
+  // All that needs memory comes first, so that running out of it leaves the table as it was.
+  for (const auto& index : indexes_) {
+    if (rows_ >= index->buckets.size()) grow(*index);
+    index->next.resize(at + 1);
+  }
   if (has_term) {
     if (details_.size() <= at) details_.resize(at + 1);
     details_[at] = {.term = StoredTerm(term), .is_rule = term.cells[arity_] != atom::true_};
     rules_ += details_[at].is_rule ? 1 : 0;
   }
-  for (const auto& index : indexes_) index->next.resize(at + 1);
 
   row(at) = {now, origin.file, immortal, where == Where::first, has_term, no_position, origin.line};
   Cell* key = words_.get() + at * stride_ + header_words;
@@ -37,11 +41,9 @@ void ClauseTable::add(std::span<const Cell> arguments, FlatTerm term, Origin ori
   generation_ = now;
   link_in_order(at);
   for (const auto& index : indexes_) add_to_index(*index, at);
-  for (const auto& index : indexes_) {
-    if (rows_ > index->buckets.size()) rebuild(*index);
-  }
   // Which columns are worth indexing may change as the table grows.
   if (std::has_single_bit(rows_)) plans_.clear();
+  return at;
 }
 
 void ClauseTable::erase(Position at, Generation now) {
@@ -79,7 +81,11 @@ void ClauseTable::compact(std::span<Cursor* const> cursors, std::size_t effort,
     oldest = std::min(oldest, cursor->generation);
     newest = std::max(newest, cursor->generation);
   }
+  // Nothing after these two may run out of memory.
   std::vector<Position> moved_to(cursors.empty() ? 0 : rows_);
+  const auto compiled =
+      std::ranges::count_if(details_, [](const Detail& d) { return d.code != nullptr; });
+  retired.reserve(std::bit_ceil(retired.size() + static_cast<std::size_t>(compiled)));
 
   const Position before = std::exchange(rows_, 0);
   dead_ = passed_dead_ = 0;

@@ -106,8 +106,8 @@ class ClauseTable {
   [[nodiscard]] Generation generation() const { return generation_; }
 
   // `term` is empty for a fact of atoms and small integers.
-  void add(std::span<const Cell> arguments, FlatTerm term, Origin origin, Where where,
-           Generation now);
+  Position add(std::span<const Cell> arguments, FlatTerm term, Origin origin, Where where,
+               Generation now);
   void erase(Position at, Generation now);
 
   // The live clauses in order.
@@ -126,6 +126,15 @@ class ClauseTable {
   // Null if the keys are the whole clause.
   [[nodiscard]] Detail* detail(Position at) { return row(at).has_term ? &details_[at] : nullptr; }
   std::span<Detail> details() { return details_; }
+  // Roughly what a clause costs, with an index. A rule's code is taken to be 8 times its term.
+  [[nodiscard]] std::ptrdiff_t bytes_of(Position at) const {
+    std::size_t words = stride_ + 2;
+    if (row(at).has_term) {
+      const FlatTerm term = details_[at].term.view();
+      words += 6 + term.cells.size() * (details_[at].is_rule ? 9 : 1) + term.boxes.size();
+    }
+    return static_cast<std::ptrdiff_t>(words * sizeof(Cell));
+  }
   // The arguments and the body, on the heap.
   std::span<Cell> load(Heap& heap, Position at) const;
 
@@ -242,6 +251,7 @@ class ClauseTable {
   ClauseIndex* choose_index(std::uint64_t bound, std::uint64_t inner_bound);
   [[nodiscard]] Cell column_key(Position at, ClauseIndex::Column column) const;
   void add_to_index(ClauseIndex& index, Position at);
+  void grow(ClauseIndex& index);
   void rebuild(ClauseIndex& index);
 
   std::size_t arity_;

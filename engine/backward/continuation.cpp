@@ -9,6 +9,8 @@
 namespace entail {
 namespace {
 
+constexpr std::size_t catch_words = 16;  // at most, for its choice point and its frame
+
 // Runs when the goal of a reset/3 ends without a shift.
 Outcome leave_reset(Machine& m, Args saved) { return m.unify(saved[1], Cell::small(0)); }
 
@@ -44,7 +46,13 @@ struct CapturedSites : Service {
 Cell capture_frames(Machine& m, Return from, Return to) {
   CapturedSites& captured = m.service<CapturedSites>();
   ListBuilder frames(m);
+  ChoicePoint* choice = m.control.choice;
   for (; from.frame != to.frame; from = from.outer()) {
+    if (from.site == m.runtime().control.leave_catch) {
+      const Cell description = describe_catch(m, from.frame, choice);
+      if (!description.is_none()) frames.add(description);
+      continue;
+    }
     const Site& site = site_of(from.site);
     const Cell frame = m.make_unfilled({captured.frame_name, site.live.size() + 1});
     Cell* argument = frame.arguments().data();
@@ -65,16 +73,21 @@ bool resume_frames(Machine& m, Cell frames) {
   std::size_t words = 0;
   for (const Cell frame : ListItems(frames)) {
     const Instruction* site = captured.site_for(frame);
-    if (site == nullptr) {
+    if (site == nullptr && !is_catch_description(frame)) {
       type_error(m, "continuation", frames);
       return false;
     }
-    words += site_of(site).frame_size + sizeof(Frame) / sizeof(Cell);
+    words +=
+        site != nullptr ? site_of(site).frame_size + sizeof(Frame) / sizeof(Cell) : catch_words;
     innermost_first.push_back(frame);
   }
   if ((stack_words(m) + words) * sizeof(Cell) > m.stack_limit()) throw HeapOverflow();
   for (auto frame = innermost_first.rbegin(); frame != innermost_first.rend(); ++frame) {
     const Instruction* entry = captured.site_for(*frame);
+    if (entry == nullptr) {
+      enter_described_catch(m, *frame);
+      continue;
+    }
     const Site& site = site_of(entry);
     Cell* const slots = push_frame(m, entry, site.frame_size);
     const Cell* value = frame->arguments().data() + 1;
@@ -99,10 +112,10 @@ Outcome shift(Machine& m, Cell ball) {
       return existence_error(m, "reset", ball, "No matching reset/3 call");
     }
   }
+  const Cell continuation = m.make_compound("call_continuation", {capture_frames(m, here, at)});
   for (Return inner = here; inner.frame != at.frame; inner = inner.outer()) {
     if (inner.site == sites.leave_catch) leave_catch_frame(m, inner.frame);
   }
-  const Cell continuation = m.make_compound("call_continuation", {capture_frames(m, here, at)});
   const Cell* const wanted = at.frame->slots();
   m.control.frame = at.frame;
   pop_frame(m);

@@ -2,7 +2,8 @@
 //
 // The term is a list of frames, innermost first, each '$frame'(Site, LiveSlot...). A site is a
 // number that this engine gave out, so no term can make the machine jump anywhere else. A cut in a
-// resumed continuation prunes only the choices made since it was resumed.
+// resumed continuation prunes only the choices made since it was resumed. A catch/3 among the
+// frames is described in their place, and entered anew on resuming.
 #pragma once
 
 #include "engine/backward/frames.hpp"

@@ -236,7 +236,9 @@ void soft_cut(Machine& m, ChoicePoint* choice, const Instruction* alternative) {
 void open_bag(Machine& m) {
   Runtime& runtime = m.runtime();
   if (runtime.open_bags == runtime.bags.size()) runtime.bags.emplace_back();
-  Bag& bag = runtime.bags[runtime.open_bags++];
+  Bag& bag = runtime.bags[runtime.open_bags];
+  bag.bytes_outside = bytes_in_bags(runtime);
+  ++runtime.open_bags;
   bag.list.clear();
   bag.choice = m.control.choice;
 }

@@ -21,6 +21,8 @@ struct ControlSites {
   const Instruction* leave_catch;
   const Instruction* cleanup;
   const Instruction* leave_cleanup;
+  const Instruction* call;       // of a recovery goal or a cleanup handler
+  const Instruction* rethrow;    // after the latter
   const Instruction* succeeded;  // these three end a query
   const Instruction* failed;
   const Instruction* raised;
@@ -38,6 +40,12 @@ inline bool is_control(Cell term) {
          functor == Functor(atom::arrow, 2) || functor == Functor(atom::soft_arrow, 2);
 }
 
+// Whether meta_predicate/1 marks an argument as one that is qualified with the caller's module.
+inline bool is_goal_argument(Cell mark) {
+  return mark.is_small() || mark == atom::colon || mark == atom::caret ||
+         mark == atom::double_slash;
+}
+
 // Checks that every goal in `body` is callable, and wraps those that are variables in call/1.
 std::optional<Cell> make_body(Heap& heap, Cell body);
 // Goes on as `body`, which came from make_body. Its cuts go back to `barrier`.
@@ -52,8 +60,12 @@ void soft_cut(Machine& m, ChoicePoint* choice, const Instruction* alternative);
 
 enum class Catching : std::uint8_t { errors, aborts };
 Outcome call_catching(Machine& m, Cell goal, Cell catcher, Cell recovery, Catching catching);
-// Marks the catch/3 that a `leave_catch` frame belongs to as left.
+// These four let a continuation take a catch/3 along; `frame` is its `leave_catch` frame.
+// The first searches from `choice`, which it moves on, and gives none() if the catch was cut away.
+Cell describe_catch(Machine& m, Frame* frame, ChoicePoint*& choice);
 void leave_catch_frame(Machine& m, Frame* frame);
+bool is_catch_description(Cell term);
+void enter_described_catch(Machine& m, Cell description);
 // Calls `cleanup` once `goal` is finished, if `catcher` unifies with how it ended.
 Outcome call_with_cleanup(Machine& m, Cell goal, Cell catcher, Cell cleanup);
 

@@ -11,6 +11,9 @@
 namespace entail {
 namespace {
 
+// Roughly what a module or a predicate costs, before any clauses.
+constexpr std::ptrdiff_t bytes_per_entry = 512;
+
 struct PredicateKey {
   const Module* module;
   Functor functor;
@@ -67,6 +70,7 @@ Module* Database::find_module(Atom name) {
 Module& Database::module(Atom name) {
   if (Module* found = find_module(name)) return *found;
   Module& made = maps_->modules.emplace_back(Module{machine_.atoms().keep(name), user_, {}});
+  machine_.hold_bytes(bytes_per_entry);
   modules_.push_back(&made);
   maps_->module_by_name.emplace(name.index, &made);
   return made;
@@ -81,6 +85,7 @@ Predicate& Database::predicate(Module& module, Functor functor) {
   if (Predicate* found = find(module, functor)) return *found;
   machine_.atoms().keep(functor.name());
   Predicate& made = maps_->predicates.emplace_back(machine_, module, functor);
+  machine_.hold_bytes(bytes_per_entry);
   module.predicates.push_back(&made);
   maps_->predicate_by_key.emplace(PredicateKey{&module, functor}, &made);
   return made;
@@ -172,7 +177,8 @@ std::optional<ClauseId> Database::add(Predicate& predicate, Cell head, Cell body
   }
   if (!predicate.clauses) predicate.clauses = std::make_unique<ClauseTable>(arguments.size());
   const Generation now = ++machine_.runtime().generation;
-  predicate.clauses->add(arguments, term, origin, where, now);
+  const Position at = predicate.clauses->add(arguments, term, origin, where, now);
+  machine_.hold_bytes(predicate.clauses->bytes_of(at));
   if (!std::exchange(predicate.defined, true)) changed(predicate);
   clauses_changed(machine_, predicate);
   for (PredicateObserver* observer : predicate.observers) observer->added(predicate, head, body);

@@ -37,6 +37,14 @@ std::span<const Cell> cells_of(const State& state) {
   return {reinterpret_cast<const Cell*>(&state), sizeof(State) / sizeof(Cell)};
 }
 
+void enter_catch(Machine& m, const CatchState& state) {
+  push_choice(m, m.runtime().control.catcher, cells_of(state));
+  push_frame(m, m.runtime().control.leave_catch, std::array{state.left});
+}
+
+// The name of a term that holds a CatchState, less `left`.
+constexpr Functor catch_description{atom::context, 4};
+
 Outcome pass_catch(Machine&, Args) { return false; }
 
 Outcome leave_catch(Machine& m, Args saved) {
@@ -122,7 +130,7 @@ Outcome call_saved(Machine& m, Args saved) { return m.call(module_named(m, saved
 
 // The call is left for the machine to make, since making it may raise in turn.
 const Instruction* go_on_as(Machine& m, Cell goal, Cell module) {
-  push_frame(m, m.runtime().sites.then(internal_call(m, call_saved), 2), std::array{goal, module});
+  push_frame(m, m.runtime().control.call, std::array{goal, module});
   if (m.wakeups.empty()) return m.control.continuation;
   return m.database().predicate(m.database().system(), {atom::true_, 0}).entry;
 }
@@ -132,7 +140,7 @@ const Instruction* run_handler_and_rethrow(Machine& m, ChoicePoint* choice) {
   const CleanupState state = state_in<CleanupState>(choice);
   m.control.newest_cleanup = choice_at(state.outer);
   pop_choice(m);
-  push_frame(m, m.runtime().sites.then(internal_call(m, rethrow), 1), std::array{ball});
+  push_frame(m, m.runtime().control.rethrow, std::array{ball});
   const Cell handler = handler_for(m, state, m.make_compound("exception", {ball}));
   return go_on_as(m, m.make_compound("catch", {handler, m.new_variable(), atom::true_}),
                   atom::system);
@@ -188,19 +196,41 @@ void make_exception_sites(Machine& m) {
   control.cleanup =
       sites.retry(internal_call(m, clean_up_after_failure), sizeof(CleanupState) / sizeof(Cell));
   control.leave_cleanup = sites.then(internal_call(m, leave_cleanup), 1);
+  control.call = sites.then(internal_call(m, call_saved), 2);
+  control.rethrow = sites.then(internal_call(m, rethrow), 1);
+
+  // Raising a resource error must need no memory, so its atoms and its buffer are made now.
+  for (const char* name : {"resource_error", "memory", "stack_overflow", "exception", "catch"})
+    m.atoms().keep(name);
+  resource_error(m, "memory");
+  m.runtime().ball.assign(m, std::exchange(m.ball, Cell::none()));
+  m.regs.top = m.base();
 }
 
 Outcome call_catching(Machine& m, Cell goal, Cell catcher, Cell recovery, Catching catching) {
-  const CatchState state{catcher, recovery, m.context().name, m.new_variable(),
-                         Cell::small(static_cast<int>(catching))};
-  push_choice(m, m.runtime().control.catcher, cells_of(state));
-  push_frame(m, m.runtime().control.leave_catch, std::array{state.left});
+  enter_catch(m, {catcher, recovery, m.context().name, m.new_variable(),
+                  Cell::small(static_cast<int>(catching))});
   return m.call(goal);
 }
 
+Cell describe_catch(Machine& m, Frame* frame, ChoicePoint*& choice) {
+  while (!is_newer(frame, choice)) choice = choice->previous;
+  const CatchState& state = state_in<CatchState>(choice);
+  if (choice->alternative != m.runtime().control.catcher || state.left != frame->slots()[0])
+    return Cell::none();
+  return m.make_compound(catch_description.name(),
+                         {state.catcher, state.recovery, state.module, state.catching});
+}
+
 void leave_catch_frame(Machine& m, Frame* frame) {
-  const Cell left = deref(frame->slots()[0]);
-  if (left.is_variable()) m.bind(left, atom::true_);
+  static_cast<void>(leave_catch(m, std::array{deref(frame->slots()[0])}));
+}
+
+bool is_catch_description(Cell term) { return term.is(catch_description); }
+
+void enter_described_catch(Machine& m, Cell description) {
+  enter_catch(m, {description.argument(0), description.argument(1), description.argument(2),
+                  m.new_variable(), description.argument(3)});
 }
 
 Outcome call_with_cleanup(Machine& m, Cell goal, Cell catcher, Cell cleanup) {

@@ -10,11 +10,6 @@
 namespace entail {
 namespace {
 
-bool is_goal_argument(Cell specifier) {
-  return specifier.is_small() || specifier == atom::colon || specifier == atom::caret ||
-         specifier == atom::double_slash;
-}
-
 Outcome refuse_host_access(Machine& m, Args) {
   return permission_error(m, "call", "sandboxed", m.make_indicator(m.running().functor));
 }

@@ -4,6 +4,7 @@
 
 #include "engine/backward/database.hpp"
 #include "engine/backward/runtime.hpp"
+#include "engine/backward/tabling.hpp"
 
 namespace entail {
 namespace {
@@ -147,6 +148,10 @@ double Machine::deadline() const {
   double nearest = Alarm().deadline;
   for (const auto& [id, alarm] : runtime_->alarms) nearest = std::min(nearest, alarm.deadline);
   return nearest;
+}
+
+std::size_t Machine::held_bytes() const {
+  return held_bytes_ + atoms().bytes() + bytes_in_bags(*runtime_) + bytes_in_tables(*runtime_);
 }
 
 MachineStatistics Machine::statistics() const {

@@ -58,6 +58,9 @@ class Resource {
 struct Alarm {
   double deadline = std::numeric_limits<double>::infinity();  // compared with wall_seconds()
   std::uint64_t inferences = std::numeric_limits<std::uint64_t>::max();  // with inferences()
+  // With held_bytes(), at safe points. It counts as passed if collecting leaves under an eighth
+  // free.
+  std::size_t bytes = std::numeric_limits<std::size_t>::max();
   StoredTerm ball;
 };
 enum class AlarmId : std::uint32_t {};
@@ -189,6 +192,14 @@ class Machine : public Heap {
   [[nodiscard]] double deadline() const;
 
   [[nodiscard]] std::uint64_t inferences() const;
+  // Roughly the memory held outside the stacks: by atoms, predicates, clauses, tables, the
+  // solutions that findall/3 has gathered, and what hold_bytes() reports.
+  [[nodiscard]] std::size_t held_bytes() const;
+  // A negative amount gives memory back.
+  void hold_bytes(std::ptrdiff_t bytes) {
+    held_bytes_ += static_cast<std::size_t>(bytes);
+    if (bytes > std::ptrdiff_t{1} << 14) signal();
+  }
   [[nodiscard]] MachineStatistics statistics() const;
   // The callers of the running goal, innermost first. Last calls leave no entry.
   [[nodiscard]] std::vector<StackEntry> backtrace(std::size_t most) const;
@@ -204,6 +215,7 @@ class Machine : public Heap {
   Resource* find_resource(Cell handle);
 
   MachineOptions options_;
+  std::size_t held_bytes_ = 0;
   FlatBuffer flat_buffer_;
   std::unique_ptr<Runtime> runtime_;
   std::unique_ptr<Database> database_;

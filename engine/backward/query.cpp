@@ -20,11 +20,12 @@ class Nesting {
         continuation_(m.control.continuation),
         running_(runtime_.running),
         count_(runtime_.argument_count),
-        outer_barrier_(std::exchange(runtime_.barrier, barrier)),
-        wakeups_(std::exchange(m.wakeups, {})),
-        cleanups_(std::exchange(runtime_.cleanups, {})) {
+        outer_barrier_(runtime_.barrier) {
     const Cell* const x = m.control.x.data();
     runtime_.saved_arguments.insert(runtime_.saved_arguments.end(), x, x + count_);
+    runtime_.barrier = barrier;
+    wakeups_.swap(m.wakeups);
+    cleanups_.swap(runtime_.cleanups);
     ++runtime_.query_depth;
   }
 

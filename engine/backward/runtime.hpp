@@ -26,6 +26,7 @@ struct Bag {
   FlatBuffer list;
   std::size_t last = 0;                 // the index of its last pair
   const ChoicePoint* choice = nullptr;  // the newest one when it began
+  std::size_t bytes_outside = 0;        // in the bags that were open then
 };
 
 struct Runtime {
@@ -63,6 +64,8 @@ struct Runtime {
   std::size_t open_bags = 0;
   // Global variables, by atom index. Each is a frozen term whose one argument is the value.
   boost::container::flat_map<std::uint32_t, Cell> globals;
+  // Once call_residue_vars/2 has run, the global variable that lists those given attributes.
+  std::optional<Atom> attribute_log;
   boost::container::flat_map<std::int64_t, std::unique_ptr<Resource>> resources;
   std::int64_t last_resource = 0;
 
@@ -75,6 +78,13 @@ struct Runtime {
   std::size_t sweep_at_retired;
   std::size_t sweeps = 0;
 };
+
+inline std::size_t bytes_in_bags(const Runtime& runtime) {
+  if (runtime.open_bags == 0) return 0;
+  const Bag& innermost = runtime.bags[runtime.open_bags - 1];
+  return innermost.bytes_outside + innermost.list.view().cells.size_bytes() +
+         innermost.list.view().boxes.size_bytes();
+}
 
 // What the database keeps for each Predicate.
 struct PredicateRecord : Predicate {

@@ -23,6 +23,26 @@ bool fits_limit(Machine& m, std::span<Cell> registers) {
   return bytes_in_use(m) < runtime.stack_limit / 8 * 7;
 }
 
+// Makes those alarms due whose bound on memory is passed, garbage aside.
+void check_held_bytes(Machine& m, std::span<Cell> registers, const Instruction* entry) {
+  Runtime& runtime = m.runtime();
+  for (auto& [id, alarm] : runtime.alarms) {
+    if (m.held_bytes() <= alarm.bytes) continue;
+    runtime.collector.collect_all(registers);
+    runtime.sweep_at_atom_bytes = 0;
+    sweep(m, entry);
+    if (m.held_bytes() > alarm.bytes / 8 * 7) alarm.inferences = 0;
+  }
+}
+
+// One goal for the waiting cleanup handlers, each of which runs even if one before it raises.
+Cell chain_of(Machine& m, std::span<const Cell> handlers) {
+  Cell chain = handlers.back();
+  for (auto handler = handlers.rbegin() + 1; handler != handlers.rend(); ++handler)
+    chain = m.make_compound("call_cleanup", {*handler, chain});
+  return chain;
+}
+
 // The attribute hooks and cleanup handlers that are waiting, followed by `last`.
 Cell waiting_goals(Machine& m, Cell last) {
   std::vector<Cell> goals;
@@ -35,7 +55,7 @@ Cell waiting_goals(Machine& m, Cell last) {
     }
   }
   std::vector<Cell>& cleanups = m.runtime().cleanups;
-  goals.insert(goals.end(), cleanups.begin(), cleanups.end());
+  if (!cleanups.empty()) goals.push_back(chain_of(m, cleanups));
   m.wakeups.clear();
   cleanups.clear();
   for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal)
@@ -117,6 +137,7 @@ const Instruction* safe_point(Machine& m, const Instruction* entry) {
   }
   if (!m.wakeups.empty() || !runtime.cleanups.empty())
     return run_waiting_goals(m, entering, arguments);
+  check_held_bytes(m, arguments, entry);
   if (m.interrupted()) return unwind(m);
   if (entry == nullptr) return m.control.continuation;
   if (m.hooks.sample) m.hooks.sample(*entering);

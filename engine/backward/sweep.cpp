@@ -13,7 +13,6 @@ void free_unused_code(Machine& m, std::span<const Cell> stack, const Instruction
   std::vector<std::unique_ptr<Code>>& retired = m.runtime().retired;
   if (retired.empty()) return;
   std::ranges::sort(retired, std::less(), [](const auto& code) { return code->start(); });
-  std::vector<std::unique_ptr<Code>> kept;
   std::vector<bool> in_use(retired.size());
   const auto note = [&](const Instruction* address) {
     const auto after = std::ranges::upper_bound(retired, address, std::less(),
@@ -29,9 +28,9 @@ void free_unused_code(Machine& m, std::span<const Cell> stack, const Instruction
     if (word.tag() == Tag::reference) note(reinterpret_cast<const Instruction*>(word.address()));
   }
   for (std::size_t i = 0; i < retired.size(); ++i) {
-    if (in_use[i] || retired[i]->captured) kept.push_back(std::move(retired[i]));
+    if (!in_use[i] && !retired[i]->captured) retired[i].reset();
   }
-  retired = std::move(kept);
+  std::erase(retired, nullptr);
 }
 
 // The atoms of current code are all in its clauses; those of retired code may not be.

@@ -22,9 +22,12 @@ Table* TableStore::find(const Predicate& predicate, FlatTerm call, std::uint64_t
 
 Table& TableStore::create(Predicate& predicate, FlatTerm call, std::uint64_t hash,
                           const std::vector<TableMode>* modes) {
+  // Dropping tables must need no memory, since running out of it is one reason to.
+  free_slots_.reserve(std::bit_ceil(tables_.size() + 1));
+  dropped_.reserve(std::bit_ceil(dropped_.size() + by_call_.size() + 1));
   if (free_slots_.empty()) {
-    free_slots_.push_back(static_cast<std::uint32_t>(tables_.size()));
     tables_.emplace_back();
+    free_slots_.push_back(static_cast<std::uint32_t>(tables_.size() - 1));
   }
   const TableRef self{free_slots_.back(), ++serial_};
   tables_[self.slot].reset(new Table{self, &predicate, StoredTerm(call), hash, modes});

@@ -260,9 +260,19 @@ Outcome note_growth(Machine& m, Tabling& t, Table& table, std::size_t bytes_befo
                         "a table keeps growing: it may have infinitely many answers");
 }
 
+// A table would lose them. `flat` is the flat form of `values`. False means that it raised.
+inline bool check_no_attributes(Machine& m, const Values& values, FlatTerm flat) {
+  if (flat.cells.data() == values.data() || flat.is_ground()) return true;
+  const Cell answer = m.make_compound(atom::var, std::span(values.data(), values.size()));
+  if (attributed_variables_of(answer).empty()) return true;
+  type_error(m, "free_of_attvar", answer);
+  return false;
+}
+
 Outcome store_aggregate(Machine& m, Tabling& t, Table& table, Values& values) {
   const FlatTerm key = flatten(m, values, values.size() - table.modes->size(), t.key);
   const FlatTerm answer = flatten(m, values, values.size(), t.answer);
+  if (!check_no_attributes(m, values, answer)) return raised;
   const std::uint64_t hash = key.hash();
   const AnswerSet::Offset old = table.answers.find(key, hash);
   if (old != table.answers.end() && table.answers.answer(old) == answer) return false;
@@ -343,9 +353,7 @@ Outcome record_answer(Machine& m, Args saved) {
   for (const Cell value : saved[2].arguments()) values.push_back(value);
   if (table->modes != nullptr) return aggregate(m, t, *table, values, saved);
   const FlatTerm answer = flatten(m, values, values.size(), t.answer);
-  if (answer.cells.data() != values.data() && !attributed_variables_of(saved[2]).empty()) {
-    return type_error(m, "free_of_attvar", saved[2]);
-  }
+  if (!check_no_attributes(m, values, answer)) return raised;
   const std::uint64_t hash = answer.hash();
   if (table->answers.find(answer, hash) != table->answers.end()) return false;
   const std::size_t bytes_before = table->answers.bytes();
@@ -464,6 +472,10 @@ void invalidate_tables(Machine& m, Predicate& changed) {
   Tabling& t = tabling(m);
   if (std::ranges::count(t.changed, &changed) == 0) t.changed.push_back(&changed);
   apply_changes(m, t);
+}
+
+std::size_t bytes_in_tables(const Runtime& runtime) {
+  return runtime.tabling == nullptr ? 0 : static_cast<const Tabling*>(runtime.tabling)->store.bytes;
 }
 
 void invalidate_all_tables(Machine& m, const Predicate& changed) {

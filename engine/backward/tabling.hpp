@@ -35,6 +35,7 @@ void abolish_tables(Machine& m, const Predicate* predicate);
 Outcome call_tabled(Machine& m, Args arguments);
 void note_table_reads(Machine& m, Predicate& predicate);
 void invalidate_tables(Machine& m, Predicate& changed);
+std::size_t bytes_in_tables(const Runtime& runtime);
 // Any table may rest on a static predicate, since calls to those are not recorded.
 void invalidate_all_tables(Machine& m, const Predicate& changed);
 // An exception is leaving the evaluations that began above `choice`.

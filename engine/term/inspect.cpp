@@ -244,15 +244,25 @@ std::vector<Cell> attributed_variables_of(Cell term) {
 bool is_variant(Heap& heap, Cell left, Cell right) {
   boost::unordered_flat_map<std::uint64_t, std::uint64_t> forward;
   boost::unordered_flat_map<std::uint64_t, std::uint64_t> backward;
+  boost::container::small_vector<std::pair<Cell, Cell>, 1> pending{{left, right}};
   const auto differ = [&](Cell a, Cell b) -> int {
     if (!a.is_variable() || !b.is_variable()) return order_roots(heap, a, b);
-    return forward.try_emplace(a.bits(), b.bits()).first->second != b.bits() ||
+    if (a.tag() != b.tag()) return 1;
+    const auto [partner, fresh] = forward.try_emplace(a.bits(), b.bits());
+    if (fresh && a.is_attributed()) pending.emplace_back(a.attributes(), b.attributes());
+    return partner->second != b.bits() ||
            backward.try_emplace(b.bits(), a.bits()).first->second != a.bits();
   };
-  return first_difference(left, right, false, differ) == 0;
+  while (!pending.empty()) {
+    const auto [a, b] = pending.back();
+    pending.pop_back();
+    if (first_difference(a, b, false, differ) != 0) return false;
+  }
+  return true;
 }
 
-bool subsumes(Heap& heap, Cell general, Cell specific) {
+Subsumption subsumes(Heap& heap, Cell general, Cell specific) {
+  const std::size_t waiting = heap.wakeups.size();
   const std::vector<Cell> before = variables_of(specific);
   Heap::Trial trial(heap);
   bool holds = heap.unify(general, specific);
@@ -263,8 +273,10 @@ bool subsumes(Heap& heap, Cell general, Cell specific) {
       if (holds) still_distinct.add_those_of(variable);
     }
   }
+  const bool woke = heap.wakeups.size() != waiting;
   trial.undo();
-  return holds;
+  if (!holds) return Subsumption::no;
+  return woke ? Subsumption::if_hooks_agree : Subsumption::yes;
 }
 
 }  // namespace entail

@@ -24,8 +24,11 @@ std::vector<Cell> singletons_of(Heap& heap, Cell term);
 // The attributed variables, including those reached through attributes.
 std::vector<Cell> attributed_variables_of(Cell term);
 
-// True if the terms are equal up to renaming of variables.
+// True if the terms are equal up to renaming of variables, and so are their attributes.
 bool is_variant(Heap& heap, Cell left, Cell right);
-bool subsumes(Heap& heap, Cell general, Cell specific);
+
+// `if_hooks_agree` means that the match binds an attributed variable.
+enum class Subsumption : std::uint8_t { no, yes, if_hooks_agree };
+Subsumption subsumes(Heap& heap, Cell general, Cell specific);
 
 }  // namespace entail

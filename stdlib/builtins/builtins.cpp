@@ -3,43 +3,43 @@
 // One subject a line, in alphabetical order.
 // clang-format off
 #define ENTAIL_SUBJECTS(X) \
+  X(arithmetic) \
+  X(character_io) \
+  X(character_types) \
+  X(clauses) \
+  X(control) \
   X(declarations) \
   X(files) \
   X(flags) \
   X(fol) \
-  X(character_types) \
-  X(text_conversion) \
-  X(text_joining) \
-  X(text_parts) \
   X(format) \
   X(forward) \
   X(grammars) \
+  X(lambda) \
+  X(limits) \
   X(loading) \
   X(lookup) \
   X(messages) \
+  X(operators) \
+  X(production) \
+  X(profiler) \
+  X(proof_terms) \
   X(reference) \
   X(reflection) \
-  X(arithmetic) \
-  X(clauses) \
-  X(control) \
-  X(lambda) \
-  X(limits) \
+  X(search) \
   X(solutions) \
   X(sorting) \
+  X(streams) \
   X(system) \
   X(tables) \
   X(tabling) \
-  X(terms) \
-  X(variables) \
-  X(production) \
-  X(proof_terms) \
-  X(search) \
-  X(profiler) \
-  X(toplevel) \
-  X(character_io) \
-  X(operators) \
-  X(streams) \
   X(term_io) \
+  X(terms) \
+  X(text_conversion) \
+  X(text_joining) \
+  X(text_parts) \
+  X(toplevel) \
+  X(variables) \
   /* end */
 // clang-format on
 
@@ -49,7 +49,7 @@ namespace entail {
 ENTAIL_SUBJECTS(ENTAIL_DECLARE)
 #undef ENTAIL_DECLARE
 
-void install_builtins([[maybe_unused]] Machine& machine) {
+void install_builtins(Machine& machine) {
 #define ENTAIL_INSTALL(subject) install_##subject(machine);
   ENTAIL_SUBJECTS(ENTAIL_INSTALL)
 #undef ENTAIL_INSTALL

@@ -3,43 +3,17 @@
 #include <array>
 #include <vector>
 
-#include "engine/term/inspect.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/predicates.hpp"
 #include "stdlib/loader/modules.hpp"
 
 namespace entail {
 namespace {
 
-// Calls visit(module, item) for each item of nested lists and conjunctions, until one raises.
-template <typename Visit>
-Outcome for_each_item(Machine& m, Cell items, Visit visit) {
-  if (!is_acyclic(items)) return type_error(m, "acyclic_term", items);
-  struct Pending {
-    Module* module;
-    Cell term;
-  };
-  std::vector<Pending> pending{{&m.context(), items}};
-  while (!pending.empty()) {
-    auto [module, term] = pending.back();
-    pending.pop_back();
-    module = m.strip_module(term, *module);
-    if (module == nullptr) return raised;
-    if (term.is_cons() || term.is(atom::comma, 2)) {
-      pending.push_back({module, term.argument(1)});
-      pending.push_back({module, term.argument(0)});
-    } else if (term.is(m.intern("as"), 2)) {
-      pending.push_back({module, term.argument(0)});
-    } else if (term != atom::nil && visit(*module, term).was_raised()) {
-      return raised;
-    }
-  }
-  return true;
-}
-
 Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property, bool value = true) {
-  return for_each_item(m, indicators, [&](Module& module, Cell indicator) -> Outcome {
-    const std::optional<Functor> functor = need_indicator(m, indicator);
-    Predicate* predicate = functor ? m.service<Loader>().declare(module, *functor) : nullptr;
+  return for_each_declared(m, indicators, [&](const Declared& item) -> Outcome {
+    const std::optional<Functor> functor = need_indicator(m, item.term);
+    Predicate* predicate = functor ? m.service<Loader>().declare(item.module, *functor) : nullptr;
     if (predicate == nullptr) return raised;
     predicate->*property = value;
     predicate->defined = true;
@@ -74,7 +48,8 @@ Outcome multifile(Machine& m, Args args) { return declare_all(m, args[0], &Predi
 // Says which arguments are goals. One that is marked with an integer, `:`, `^` or `//` arrives as
 // `Module:Argument`, with the caller's module. The integer counts the arguments to be added.
 Outcome meta_predicate(Machine& m, Args args) {
-  return for_each_item(m, args[0], [&](Module& module, Cell head) -> Outcome {
+  return for_each_declared(m, args[0], [&](const Declared& item) -> Outcome {
+    const Cell head = item.term;
     if (!head.is_callable()) return expected(m, "callable", head);
     std::vector<Cell> marks;
     for (const Cell argument : head.arguments()) {
@@ -85,7 +60,7 @@ Outcome meta_predicate(Machine& m, Args args) {
       }
       if (mark.is_atom()) m.atoms().keep(mark.atom());
     }
-    Predicate* predicate = m.service<Loader>().declare(module, head.functor());
+    Predicate* predicate = m.service<Loader>().declare(item.module, head.functor());
     if (predicate == nullptr) return raised;
     predicate->meta_arguments = std::move(marks);
     m.database().changed(*predicate);

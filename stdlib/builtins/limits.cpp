@@ -6,6 +6,7 @@
 #include "engine/backward/runtime.hpp"
 #include "engine/term/budget.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/predicates.hpp"
 
 namespace entail {
 namespace {
@@ -128,11 +129,9 @@ Outcome statistics(Machine& m, Args args) {
 
 // '$disassemble'(:Head, -Text): the code that calls have made for the predicate so far.
 Outcome disassemble_predicate(Machine& m, Args args) {
-  Cell head = args[0];
-  Module* module = m.strip_module(head);
-  if (module == nullptr) return raised;
-  if (!head.is_callable()) return expected(m, "callable", head);
-  const Predicate* predicate = m.database().visible(*module, head.functor());
+  const std::optional<Predicate*> found = predicate_of(m, args[0]);
+  if (!found) return raised;
+  const Predicate* predicate = *found;
   if (predicate == nullptr || (!predicate->code && !predicate->worker)) return false;
   return m.unify(args[1], m.make_string(disassemble(predicate->worker ? *predicate->worker
                                                                       : *predicate->code)));

@@ -67,15 +67,8 @@ Outcome get_assoc(Machine& m, Args args) {
   return tree.is_atom() && m.text(tree.atom()) == "t" ? Outcome(false) : expected(m, "assoc", tree);
 }
 
-// '$variant_hash'(+Term, -Hash): variants have the same hash.
-Outcome variant_hash(Machine& m, Args args) {
-  const std::uint64_t hash = m.flat_buffer().assign(m, args[0]).hash();
-  return m.unify(args[1], Cell::small(static_cast<std::int64_t>(hash >> 8)));
-}
-
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"memberchk", 2, memberchk},
-    {"$variant_hash", 2, variant_hash},
     {"get_assoc", 3, get_assoc},
 });
 

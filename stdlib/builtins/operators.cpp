@@ -2,6 +2,7 @@
 
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/choices.hpp"
 #include "stdlib/io/arguments.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/io/text.hpp"
@@ -77,7 +78,7 @@ Outcome current_op(Machine& m, Args args) {
             m.make_list({Cell::small(role.priority), m.make_atom(name_of(role.type)), candidate}));
     }
   }
-  return unify_each(m, m.make_list({args[0], args[1], name}), found);
+  return unify_with_each(m, m.make_list({args[0], args[1], name}), m.make_list(found));
 }
 
 //! char_conversion(+From, +To) is det.
@@ -105,7 +106,7 @@ Outcome current_char_conversion(Machine& m, Args args) {
   std::vector<Cell> pairs;
   for (const auto& [from, to] : conversions)
     pairs.push_back(m.make_cons(make_character(m, from), make_character(m, to)));
-  return unify_each(m, m.make_cons(args[0], args[1]), pairs);
+  return unify_with_each(m, m.make_cons(args[0], args[1]), m.make_list(pairs));
 }
 
 constexpr BuiltinRow rows[] = {

@@ -4,9 +4,11 @@
 #include <array>
 #include <vector>
 
+#include "engine/backward/control.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/builtins/choices.hpp"
+#include "stdlib/builtins/predicates.hpp"
 #include "stdlib/loader/embedded.hpp"
 #include "stdlib/loader/modules.hpp"
 
@@ -29,23 +31,31 @@ bool belongs_to_program(const Predicate* predicate) {
   return !predicate->library || (predicate->multifile && Database::clause_count(*predicate) > 0);
 }
 
+bool is_built_in(const Predicate& in_system) { return in_system.defined && !in_system.multifile; }
+bool is_built_in(const Library& library) { return library.name.starts_with("system/"); }
+
 // Built in, or imported by name. The answer does not depend on what has been autoloaded.
 bool is_provided(Machine& m, const Module& module, Functor functor) {
   Database& database = m.database();
   const Predicate* own = database.find(module, functor);
   if (own != nullptr && own->imported != nullptr && own->imported->defined) return true;
   const Predicate* built_in = database.find(database.system(), functor);
-  if (built_in != nullptr && built_in->defined && !built_in->multifile) return true;
+  if (built_in != nullptr && is_built_in(*built_in)) return true;
   const Library* library = library_defining(m.text(functor.name()), functor.arity());
-  return library != nullptr && library->name.starts_with("system/");
+  return library != nullptr && is_built_in(*library);
 }
 
 void add_indicators(Machine& m, ListBuilder& answers, const Module& module, Cell name,
-                    bool with_imports) {
+                    bool with_imports, bool is_grammar) {
+  const std::int64_t hidden = is_grammar ? 2 : 0;
   for (const Predicate* own : module.predicates) {
     if (name.is_atom() && own->functor.name() != name.atom()) continue;
     if (!belongs_to_program(own->defined || !with_imports ? own : own->imported)) continue;
-    answers.add(m.make_cons(module.name, m.make_indicator(own->functor)));
+    if (own->functor.arity() < hidden) continue;
+    const Cell indicator =
+        m.make_compound(is_grammar ? atom::double_slash : atom::slash,
+                        {own->functor.name(), Cell::small(own->functor.arity() - hidden)});
+    answers.add(m.make_cons(module.name, indicator));
   }
 }
 
@@ -79,7 +89,7 @@ Outcome current_predicate(Machine& m, Args args) {
   ListBuilder answers(m);
   for (const Module* module : database.modules()) {
     if (qualifier.is_atom() && qualifier.atom() != module->name) continue;
-    add_indicators(m, answers, *module, name, qualifier.is_atom());
+    add_indicators(m, answers, *module, name, qualifier.is_atom(), is_grammar);
   }
   return unify_with_each(m, m.make_cons(qualifier, indicator), answers.finish());
 }
@@ -102,13 +112,13 @@ Cell properties_of(Machine& m, const Predicate& predicate, const Module& asker) 
     properties.add(m.make_compound(name, {argument}));
   };
   const bool is_foreign = predicate.builtin != nullptr || predicate.locked;
-  const bool is_built_in = is_foreign || (predicate.library && !predicate.dynamic);
+  const bool is_system = is_foreign || (predicate.library && !predicate.dynamic);
   const auto& exports = m.service<Modules>().interface_of(predicate.module).predicates;
   flag("defined", true);
   flag("visible", true);
   flag(predicate.dynamic ? "dynamic" : "static", true);
-  flag("built_in", is_built_in);
-  flag("system", is_built_in);
+  flag("built_in", is_system);
+  flag("system", is_system);
   flag(is_foreign ? "foreign" : "interpreted", true);
   flag("iso", predicate.locked);
   flag("tabled", predicate.tabled);
@@ -144,6 +154,23 @@ Outcome predicate_property(Machine& m, Args args) {
   return unify_with_each(m, property, properties_of(m, **found, *module));
 }
 
+// '$built_in_heads'(-Heads): those that are public, whether written in C++ or in Prolog.
+Outcome built_in_heads(Machine& m, Args args) {
+  ListBuilder heads(m);
+  const auto add = [&](Functor functor) {
+    const bool is_qualifier = functor == Functor(atom::colon, 2);  // no head can stand for it
+    if (!is_qualifier && !m.text(functor.name()).starts_with('$'))
+      heads.add(m.make_general(functor));
+  };
+  for (const Predicate* predicate : m.database().system().predicates) {
+    if (is_built_in(*predicate)) add(predicate->functor);
+  }
+  for (const LibraryExport& offer : autoload_index()) {
+    if (is_built_in(embedded_libraries()[offer.library])) add({m.intern(offer.name), offer.arity});
+  }
+  return m.unify(args[0], heads.finish());
+}
+
 // For interpreters. '$program_predicate'(:Goal, -Module, -Head) succeeds if the program defines
 // Goal by clauses, in Module. Head is Goal as those clauses see it: under the name that it has
 // there, and with its meta-arguments qualified.
@@ -159,9 +186,7 @@ Outcome program_predicate(Machine& m, Args args) {
                           : m.make_compound(predicate->functor.name(), goal.arguments());
   }
   for (std::size_t index = 0; index < predicate->meta_arguments.size(); ++index) {
-    const Cell mark = predicate->meta_arguments[index];
-    const bool is_goal =
-        mark.is_small() || mark == atom::colon || mark == atom::caret || mark == atom::double_slash;
+    const bool is_goal = is_goal_argument(predicate->meta_arguments[index]);
     if (!is_goal || goal.argument(index).is(atom::colon, 2)) continue;
     goal.arguments()[index] = m.make_compound(atom::colon, {caller->name, goal.argument(index)});
   }
@@ -171,11 +196,9 @@ Outcome program_predicate(Machine& m, Args args) {
 // '$definition_stamp'(:Head, -Stamp): `other` unless the program defines Head, `facts` if it has
 // no rules, and otherwise rules(Version).
 Outcome definition_stamp(Machine& m, Args args) {
-  Cell head = args[0];
-  Module* module = m.strip_module(head);
-  if (module == nullptr) return raised;
-  if (!head.is_callable()) return expected(m, "callable", head);
-  const Predicate* predicate = m.database().visible(*module, head.functor());
+  const std::optional<Predicate*> found = predicate_of(m, args[0]);
+  if (!found) return raised;
+  const Predicate* predicate = *found;
   if (!belongs_to_program(predicate)) return m.unify(args[1], m.make_atom("other"));
   if (!Database::has_rules(*predicate)) return m.unify(args[1], m.make_atom("facts"));
   const Cell version = m.make_integer(static_cast<std::int64_t>(Database::generation(*predicate)));
@@ -261,6 +284,7 @@ Outcome context_module(Machine& m, Args args) { return m.unify(args[0], m.contex
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"current_predicate", 1, current_predicate, Trait::iso},
     {"$predicate_property", 2, predicate_property},
+    {"$built_in_heads", 1, built_in_heads},
     {"$program_predicate", 3, program_predicate},
     {"$definition_stamp", 2, definition_stamp},
     {"$called_goal", 2, called_goal},

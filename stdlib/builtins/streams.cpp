@@ -7,6 +7,7 @@
 
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/choices.hpp"
 #include "stdlib/io/arguments.hpp"
 #include "stdlib/io/position.hpp"
 #include "stdlib/io/streams.hpp"
@@ -262,7 +263,8 @@ Outcome stream_property(Machine& m, Args args) {
   }
   std::vector<Cell> pairs;
   for (Stream* stream : open) add_properties(m, *stream, pairs);
-  return unify_each(m, m.make_cons(args[0].is_atom() ? m.new_variable() : args[0], args[1]), pairs);
+  return unify_with_each(m, m.make_cons(args[0].is_atom() ? m.new_variable() : args[0], args[1]),
+                         m.make_list(pairs));
 }
 
 //! is_stream(@Term) is semidet.
@@ -315,7 +317,7 @@ Outcome stream_position_data(Machine& m, Args args) {
   std::vector<Cell> pairs;
   for (const std::string_view field : position_fields)
     pairs.push_back(m.make_cons(m.make_atom(field), args[1].argument(pairs.size())));
-  return unify_each(m, m.make_cons(args[0], args[2]), pairs);
+  return unify_with_each(m, m.make_cons(args[0], args[2]), m.make_list(pairs));
 }
 
 //! character_count(+Stream, -Count) is det.

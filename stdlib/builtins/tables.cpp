@@ -9,6 +9,7 @@
 #include "parser/prolog/reader.hpp"
 #include "parser/table/table.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/choices.hpp"
 #include "stdlib/io/arguments.hpp"
 #include "stdlib/io/text.hpp"
 #include "stdlib/loader/host_file.hpp"
@@ -152,7 +153,7 @@ Outcome table_columns(Machine& m, Args args) {
     }
     tables.push_back(m.make_cons(m.make_atom(name), pairs.finish()));
   }
-  return io::unify_each(m, m.make_cons(args[0], args[1]), tables);
+  return unify_with_each(m, m.make_cons(args[0], args[1]), m.make_list(tables));
 }
 
 // '$csv_rows'(+SourceName, +Text, +Options, -Rows), with Rows as Line-Row, for library(csv).

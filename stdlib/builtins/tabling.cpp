@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/term/inspect.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/builtins/predicates.hpp"
 #include "stdlib/loader/loader.hpp"
 
 namespace entail {
@@ -68,31 +68,12 @@ Outcome declare(Machine& m, Module& module, Cell specification, bool dynamic) {
 // argument may be first, last, min, max, sum, lattice(Name/3) or po(Name/2), and then one answer is
 // kept for each value of the others. A table is recomputed after a predicate under it changes.
 Outcome table(Machine& m, Args args) {
-  struct Item {
-    Module* module;
-    Cell term;
-    bool dynamic;
-  };
-  if (!is_acyclic(args[0])) return type_error(m, "acyclic_term", args[0]);
-  for (std::vector<Item> pending{{&m.context(), args[0], false}}; !pending.empty();) {
-    Item item = pending.back();
-    pending.pop_back();
-    item.module = m.strip_module(item.term, *item.module);
-    if (item.module == nullptr) return raised;
-    if (item.term.is_cons() || item.term.is(atom::comma, 2)) {
-      for (const std::size_t part : {1, 0})
-        pending.push_back({item.module, item.term.argument(part), item.dynamic});
-    } else if (item.term.is(m.intern("as"), 2)) {
-      // Of the options only `dynamic` matters: every table is incremental.
-      const FlatTerm options = m.flat_buffer().assign(m, item.term.argument(1));
-      pending.push_back({item.module, item.term.argument(0),
-                         std::ranges::count(options.cells, m.make_atom("dynamic")) != 0});
-    } else if (item.term != atom::nil &&
-               declare(m, *item.module, item.term, item.dynamic).was_raised()) {
-      return raised;
-    }
-  }
-  return true;
+  return for_each_declared(m, args[0], [&](const Declared& item) {
+    // Of the options only `dynamic` matters: every table is incremental.
+    const FlatTerm options = m.flat_buffer().assign(m, item.options);
+    return declare(m, item.module, item.term,
+                   std::ranges::count(options.cells, m.make_atom("dynamic")) != 0);
+  });
 }
 
 //! abolish_all_tables is det.
@@ -105,23 +86,17 @@ Outcome abolish_all_tables(Machine& m, Args) {
 //! abolish_table_subgoals(:Goal) is det.
 // Forgets the answers in the tables of Goal's predicate.
 Outcome abolish_table_subgoals(Machine& m, Args args) {
-  Cell goal = args[0];
-  Module* module = m.strip_module(goal);
-  if (module == nullptr) return raised;
-  if (!goal.is_callable()) return expected(m, "callable", goal);
-  if (const Predicate* predicate = m.database().visible(*module, goal.functor()))
-    abolish_tables(m, predicate);
+  const std::optional<Predicate*> predicate = predicate_of(m, args[0]);
+  if (!predicate) return raised;
+  if (*predicate != nullptr) abolish_tables(m, *predicate);
   return true;
 }
 
 // '$is_moded'(:Head)
 Outcome is_moded(Machine& m, Args args) {
-  Cell head = args[0];
-  Module* module = m.strip_module(head);
-  if (module == nullptr) return raised;
-  const Predicate* predicate =
-      head.is_callable() ? m.database().visible(*module, head.functor()) : nullptr;
-  return predicate != nullptr && has_table_modes(m, *predicate);
+  const std::optional<Predicate*> predicate = predicate_of(m, args[0]);
+  if (!predicate) return raised;
+  return *predicate != nullptr && has_table_modes(m, **predicate);
 }
 
 //! tnot(:Goal) is semidet.

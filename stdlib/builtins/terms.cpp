@@ -292,6 +292,12 @@ constexpr BuiltinRow unification_rows[] = {
      Trait::iso},
 };
 
+Outcome subsumes_term(Machine& m, Args args) {
+  const Subsumption verdict = subsumes(m, args[0], args[1]);
+  if (verdict != Subsumption::if_hooks_agree) return verdict == Subsumption::yes;
+  return m.call(m.database().system(), m.make_compound("$subsumes_waking", {args[0], args[1]}));
+}
+
 //! =@=(@Left, @Right) is semidet.
 //! \=@=(@Left, @Right) is semidet.
 //! subsumes_term(@General, @Specific) is semidet.
@@ -302,8 +308,7 @@ constexpr BuiltinRow unification_rows[] = {
 constexpr BuiltinRow relation_rows[] = {
     {"=@=", 2, [](Machine& m, Args a) -> Outcome { return is_variant(m, a[0], a[1]); }},
     {"\\=@=", 2, [](Machine& m, Args a) -> Outcome { return !is_variant(m, a[0], a[1]); }},
-    {"subsumes_term", 2, [](Machine& m, Args a) -> Outcome { return subsumes(m, a[0], a[1]); },
-     Trait::iso},
+    {"subsumes_term", 2, subsumes_term, Trait::iso},
     {"?=", 2,
      [](Machine& m, Args a) -> Outcome {
        return identical(m, a[0], a[1]) || !m.can_unify(a[0], a[1]);

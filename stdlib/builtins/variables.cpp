@@ -17,6 +17,30 @@ Cell* find_attribute(Cell variable, Cell module) {
   return place;
 }
 
+// No term can equal it, so a variable that only b_setval/2 made is gone again on backtracking.
+constexpr Cell no_value = Cell::header({atom::nil, 0});
+
+Cell* find_global(Machine& m, Atom name) {
+  const auto& globals = m.runtime().globals;
+  const auto found = globals.find(name.index);
+  return found == globals.end() ? nullptr : found->second.arguments().data();
+}
+
+// '$log_attributes'(+Name): whenever the global variable Name holds a list that is not empty, each
+// variable that is given an attribute is put in front of it.
+Outcome log_attributes(Machine& m, Args args) {
+  const auto name = need_atom(m, args[0]);
+  if (!name) return raised;
+  m.runtime().attribute_log = m.atoms().keep(*name);
+  return true;
+}
+
+void log_attributed(Machine& m, Cell variable) {
+  const std::optional<Atom>& name = m.runtime().attribute_log;
+  Cell* const log = name ? find_global(m, *name) : nullptr;
+  if (log != nullptr && deref(*log).is_cons()) m.assign(log, m.make_cons(variable, *log));
+}
+
 // Neither this nor its opposite wakes anything.
 void attach_attributes(Machine& m, Cell variable, Cell attributes) {
   Cell* const home = m.allocate(2);
@@ -34,6 +58,7 @@ void detach_attributes(Machine& m, Cell variable) {
 Outcome put_attr(Machine& m, Args args) {
   if (!args[0].is_variable()) return uninstantiation_error(m, args[0]);
   if (!need_atom(m, args[1])) return raised;
+  log_attributed(m, args[0]);
   Cell* const place = args[0].is_attributed() ? find_attribute(args[0], args[1]) : nullptr;
   if (place != nullptr && deref(*place).is(atom::att, 3)) {
     m.assign(&deref(*place).arguments()[1], args[2]);
@@ -82,6 +107,7 @@ Outcome put_attrs(Machine& m, Args args) {
   for (std::size_t most = m.used_cells(); end.is(atom::att, 3) && most != 0; --most)
     end = end.argument(2);
   if (end != atom::nil) return expected(m, "attributes", end);
+  log_attributed(m, args[0]);
   if (args[0].is_attributed()) {
     m.assign(args[0].address() + 1, args[1]);
   } else {
@@ -105,15 +131,6 @@ Outcome attvar(Machine&, Args args) { return args[0].is_attributed(); }
 // The attributed variables in Term, and in their attributes.
 Outcome term_attvars(Machine& m, Args args) {
   return m.unify(args[1], m.make_list(attributed_variables_of(args[0])));
-}
-
-// No term can equal it, so a variable that only b_setval/2 made is gone again on backtracking.
-constexpr Cell no_value = Cell::header({atom::nil, 0});
-
-Cell* find_global(Machine& m, Atom name) {
-  const auto& globals = m.runtime().globals;
-  const auto found = globals.find(name.index);
-  return found == globals.end() ? nullptr : found->second.arguments().data();
 }
 
 //! b_setval(+Name, +Value) is det.
@@ -178,7 +195,7 @@ constexpr BuiltinRow rows[] = {
     {"b_setval", 2, setval<false>},  {"nb_setval", 2, setval<true>},
     {"nb_linkval", 2, setval<true>}, {"b_getval", 2, getval},
     {"nb_getval", 2, getval},        {"nb_current", 2, nb_current},
-    {"nb_delete", 1, nb_delete},
+    {"nb_delete", 1, nb_delete},     {"$log_attributes", 1, log_attributes},
 };
 
 }  // namespace

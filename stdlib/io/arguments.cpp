@@ -1,7 +1,6 @@
 #include "stdlib/io/arguments.hpp"
 
 #include "engine/term/list.hpp"
-#include "stdlib/builtins/choices.hpp"
 
 namespace entail::io {
 
@@ -39,10 +38,6 @@ Verdict read_flag(Cell value, bool& flag) {
 
 std::string_view atom_text(const Heap& heap, Cell term) {
   return term.is_atom() ? heap.text(term.atom()) : std::string_view();
-}
-
-Outcome unify_each(Machine& m, Cell term, std::span<const Cell> candidates) {
-  return unify_with_each(m, term, m.make_list(candidates));
 }
 
 }  // namespace entail::io

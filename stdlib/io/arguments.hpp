@@ -32,9 +32,6 @@ Verdict read_flag(Cell value, bool& flag);
 // The text of an atom; empty for any other term.
 std::string_view atom_text(const Heap& heap, Cell term);
 
-// Unifies `term` with each of the candidates in turn, and leaves no choice after the last match.
-Outcome unify_each(Machine& m, Cell term, std::span<const Cell> candidates);
-
 inline Cell make_count(std::size_t count) { return Cell::small(static_cast<std::int64_t>(count)); }
 inline Cell make_boolean(bool value) { return value ? atom::true_ : atom::false_; }
 

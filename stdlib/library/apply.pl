@@ -3,7 +3,7 @@
 :- module(apply,
           [ maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, maplist/7, include/3, exclude/3,
             partition/4, partition/5, convlist/3, foldl/4, foldl/5, foldl/6, foldl/7, scanl/4,
-            scanl/5, scanl/6, apply/2
+            scanl/5, scanl/6
           ]).
 
 :- meta_predicate
@@ -11,7 +11,7 @@
     maplist(5, ?, ?, ?, ?, ?), maplist(6, ?, ?, ?, ?, ?, ?), include(1, +, -), exclude(1, +, -),
     partition(1, +, -, -), partition(2, +, -, -, -), convlist(2, +, -), foldl(3, ?, +, -),
     foldl(4, ?, ?, +, -), foldl(5, ?, ?, ?, +, -), foldl(6, ?, ?, ?, ?, +, -), scanl(3, ?, +, -),
-    scanl(4, ?, ?, +, -), scanl(5, ?, ?, ?, +, -), apply(:, +).
+    scanl(4, ?, ?, +, -), scanl(5, ?, ?, ?, +, -).
 
 %!  maplist(:Goal, ?As) is nondet.
 %!  maplist(:Goal, ?As, ?Bs) is nondet.
@@ -209,10 +209,3 @@ convlist_([Item|Items], Goal, Results) :-
     ;   Results = Rest
     ),
     convlist_(Items, Goal, Rest).
-
-%!  apply(:Goal, +Arguments) is nondet.
-%   Calls Goal with more arguments.
-
-apply(Goal, Arguments) :-
-    Call =.. [call, Goal|Arguments],
-    call(Call).

@@ -2,7 +2,7 @@
 
 :- module(legacy,
           [ writef/1, writef/2, swritef/2, swritef/3, concat_atom/2, concat_atom/3, concat/3,
-            otherwise/0, display/1, display/2, flush/0, ttyflush/0, unknown/2, reconsult/1,
+            display/1, display/2, flush/0, ttyflush/0, unknown/2, reconsult/1,
             compile/1, simple/1, genarg/3, checklist/2, sublist/3, merge/3, merge_set/3, 'C'/3,
             abs/2, mode/1, (public)/1, require/1, (volatile)/1,
             (module_transparent)/1, no_style_check/1, det/1, license/1, expects_dialect/1,
@@ -115,7 +115,6 @@ unknown(Old, New) :-
     ;   set_prolog_flag(unknown, New)
     ).
 
-%!  otherwise is det.
 %!  simple(@Term) is semidet.
 %!  genarg(?Place, +Term, ?Argument) is nondet.
 %!  abs(+Number, -Absolute) is det.
@@ -123,10 +122,9 @@ unknown(Old, New) :-
 %!  checklist(:Goal, ?List) is nondet.
 %!  sublist(:Test, +List, -Passed) is det.
 %!  merge_set(+Set1, +Set2, -Union) is det.
-%   Old ways to say true, `\+ compound(Term)`, arg/3, abs/1, `List = [First|Rest]`, maplist/2,
+%   Old ways to say `\+ compound(Term)`, arg/3, abs/1, `List = [First|Rest]`, maplist/2,
 %   include/3 and ord_union/3.
 
-otherwise.
 simple(Term) :- \+ compound(Term).
 genarg(Place, Term, Argument) :- Term =.. [_|Arguments], nth1(Place, Arguments, Argument).
 abs(Number, Absolute) :- Absolute is abs(Number).

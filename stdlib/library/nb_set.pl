@@ -35,7 +35,7 @@ add_nb_set(Term, Set) :-
     add_nb_set(Term, Set, _).
 
 add_nb_set(Term, Set, IsNew) :-
-    '$variant_hash'(Term, Hash),
+    variant_hash(Term, Hash),
     Set = nb_set(Size0, Slots),
     functor(Slots, _, Count),
     probe(Hash, Slots, Count, Hash, Term, Place),

@@ -280,7 +280,8 @@ explain_predicate(Goal, Method, Above, Trace) :-
     (   \+ forward_clause(Goal, _, _)
     ->  Trace = node(Goal, fails('no fact or rule matches'), [])
     ;   member(Earlier, Above),
-        Earlier =@= Goal
+        copy_term_nat(Earlier-Goal, PlainEarlier-Plain),
+        PlainEarlier =@= Plain
     ->  Trace = node(Goal, fails('is the goal above again'), [])
     ;   is_superseded(Goal, Method)
     ->  Trace = node(Goal, fails('is not the answer that its table keeps'), [])

@@ -8,11 +8,9 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.support.program import ENTAIL, ProgramTest
+from tests.support.program import ENTAIL, IS_SANITIZED, ProgramTest
 
 DEFAULT_LIMITS = {"seconds": 10, "megabytes": 256}
-# Sanitizers multiply both.
-IS_SANITIZED = re.search(rb"__[at]san_init", Path(ENTAIL).read_bytes()) is not None
 
 
 class Bounded(ProgramTest):

@@ -1,6 +1,7 @@
 """Runs the entail program under test, which the variable ENTAIL names."""
 
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ENTAIL = str(Path(os.environ.get("ENTAIL", ROOT / "build" / "entail")).resolve())
 PATIENCE_SECONDS = 120
+# Sanitizers multiply time and memory.
+IS_SANITIZED = re.search(rb"__[at]san_init", Path(ENTAIL).read_bytes()) is not None
 
 
 class ProgramTest(unittest.TestCase):

@@ -16,7 +16,13 @@ constexpr std::size_t most_bytes = std::size_t{256} << 20;
 
 }  // namespace
 
-NativeCode::~NativeCode() { memory.release(bytes); }
+NativeCode::~NativeCode() {
+  try {
+    memory.release(bytes);
+  } catch (const std::bad_alloc&) {
+    // The block stays unused.
+  }
+}
 
 CodeMemory::~CodeMemory() {
   if (!reservation_.empty()) munmap(reservation_.data(), reservation_.size());

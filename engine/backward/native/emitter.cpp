@@ -29,7 +29,9 @@ x86::Xmm float_register(Slot f) { return x86::xmm(static_cast<std::uint32_t>(f))
 
 Emitter::Emitter(Machine& machine, x86::Assembler& assembler, const Stubs& stubs, const Code& code)
     : m(machine), a(assembler), stubs_(stubs), code_(code), labels_(code.instructions.size()) {
-  a.code()->newSection(&cold_section_, ".cold", SIZE_MAX, asmjit::SectionFlags::kExecutable);
+  if (a.code()->newSection(&cold_section_, ".cold", SIZE_MAX, asmjit::SectionFlags::kExecutable) !=
+      0)
+    throw std::bad_alloc();
 }
 
 void Emitter::switch_section(bool cold) {

@@ -5,17 +5,20 @@
 #include <algorithm>
 
 #include "engine/backward/native/emitter.hpp"
+#include "engine/term/spare_memory.hpp"
 
 namespace entail::native {
 namespace {
 
-// Code under construction. asmjit reports errors only for want of memory, or for our own mistakes.
+// Code under construction. asmjit reports errors only for want of memory, or for our own mistakes,
+// and it does not survive every failed allocation.
 class Workshop : asmjit::ErrorHandler {
  public:
-  Workshop() {
-    holder_.init(asmjit::Environment::host());
+  explicit Workshop(std::size_t instructions) {
+    require_spare_memory((std::size_t{96} << 10) + 1024 * instructions);
+    if (holder_.init(asmjit::Environment::host()) != 0) throw std::bad_alloc();
     holder_.setErrorHandler(this);
-    holder_.attach(&assembler);
+    if (holder_.attach(&assembler) != 0) throw std::bad_alloc();
   }
 
   // Null if there is no room, or the host forbids it.
@@ -114,7 +117,7 @@ void emit(Emitter& emitter, const Instruction& instruction) {
 std::unique_ptr<NativeCode> make_stubs(Machine& m, CodeMemory& memory,
                                        const Instruction* const& next, Stubs& stubs) {
   constexpr x86::Gp preserved[] = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
-  Workshop workshop;
+  Workshop workshop(0);
   x86::Assembler& a = workshop.assembler;
   const auto save = [&] {
     for_each_kept_register(m, [&](x86::Gp in, const x86::Mem& home) { a.mov(home, in); });
@@ -182,9 +185,9 @@ std::unique_ptr<NativeCode> make_stubs(Machine& m, CodeMemory& memory,
 }
 
 bool translate(Machine& m, CodeMemory& memory, const Stubs& stubs, Code& code, Code** missed) {
-  Workshop workshop;
-  Emitter emitter(m, workshop.assembler, stubs, code);
   const std::vector<const Instruction*> order = lay_out(code);
+  Workshop workshop(order.size() + code.instructions.size() / 64);
+  Emitter emitter(m, workshop.assembler, stubs, code);
   for (std::size_t i = 0; i < order.size(); ++i) {
     emitter.begin(*order[i], i + 1 < order.size() ? order[i + 1] : nullptr);
     emit(emitter, *order[i]);

@@ -1,6 +1,8 @@
 % Constraints as goals.
 
-:- module('$attributes', [copy_term/3, frozen/2]).
+:- module('$attributes', [copy_term/3, frozen/2, call_residue_vars/2, '$subsumes_waking'/2]).
+
+:- meta_predicate call_residue_vars(0, -).
 
 %!  copy_term(+Term, -Copy, -Goals) is det.
 %   Copy has no attributes, and Goals would put the constraints of Term on it. A module describes
@@ -52,3 +54,39 @@ frozen(Term, Goal) :-
     ->  Goal = true
     ;   comma_list(Goal, Goals)
     ).
+
+%!  call_residue_vars(:Goal, -Variables) is nondet.
+%   Calls Goal. Variables are those that it gave attributes to and that still have some, whether or
+%   not they can be reached from Goal. A copy of such a variable counts only if it can.
+
+call_residue_vars(Goal, Variables) :-
+    '$log_attributes'('$attributed'),
+    (   nb_current('$attributed', Outer)
+    ->  true
+    ;   Outer = []
+    ),
+    term_attvars(Goal, Before),
+    b_setval('$attributed', [start]),
+    call(Goal),
+    b_getval('$attributed', Log),
+    term_attvars(Goal, After),
+    term_variables(Before, Known, Copies),
+    term_variables(Before-After, Known),
+    reverse(Log, Given),
+    append(Given, Copies, Candidates),
+    include(attvar, Candidates, Attributed),
+    term_variables(Attributed, Residue),
+    (   Outer == []
+    ->  b_setval('$attributed', [])
+    ;   append(Log, Outer, Both),
+        b_setval('$attributed', Both)
+    ),
+    Variables = Residue.
+
+% subsumes_term/2, for a match that wakes constraints.
+'$subsumes_waking'(General, Specific) :-
+    \+ \+ ( term_variables(Specific, Before),
+            General = Specific,
+            term_variables(Before, After),
+            Before == After
+          ).

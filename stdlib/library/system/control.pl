@@ -1,11 +1,8 @@
 % More control.
 
-:- module('$control',
-          [call_with_depth_limit/3, catch_with_backtrace/3, setup_call_catcher_cleanup/4, ($)/1]).
+:- module('$control', [call_with_depth_limit/3, catch_with_backtrace/3, ($)/1]).
 
-:- meta_predicate
-    call_with_depth_limit(0, +, -), catch_with_backtrace(0, ?, 0),
-    setup_call_catcher_cleanup(0, 0, ?, 0), $(0).
+:- meta_predicate call_with_depth_limit(0, +, -), catch_with_backtrace(0, ?, 0), $(0).
 
 %!  call_with_depth_limit(:Goal, +Limit, -Result) is nondet.
 %   Runs Goal, failing every call that is nested deeper than Limit. Result is the deepest level
@@ -59,27 +56,6 @@ descend(Depth, State, Goal, Module, _, _) =>
 
 catch_with_backtrace(Goal, Ball, Recovery) :-
     catch(Goal, Ball, Recovery).
-
-%!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
-%   As setup_call_cleanup/3, but runs Cleanup only if Catcher unifies with the way in which Goal
-%   ended: `exit`, `fail`, `exception(Ball)` or `!`.
-
-setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
-    State = ended(_),
-    nb_setarg(1, State, !),
-    setup_call_cleanup(Setup, observed(Goal, State), ( State = ended(Catcher) -> Cleanup ; true )).
-
-observed(Goal, State) :-
-    (   catch(call_cleanup(Goal, Exited = true), Ball,
-              ( nb_setarg(1, State, exception(Ball)), throw(Ball) )),
-        (   Exited == true
-        ->  !,
-            nb_setarg(1, State, exit)
-        ;   true
-        )
-    ;   nb_setarg(1, State, fail),
-        fail
-    ).
 
 %!  $(:Goal) is det.
 %   Runs Goal, and throws a `determinism_error` if it fails or leaves a choice point.

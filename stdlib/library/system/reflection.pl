@@ -13,12 +13,19 @@
 %   `interpreted`, `iso`, `tabled`, `multifile`, `discontiguous`, `exported`, `imported_from(M)`,
 %   `implementation_module(M)`, `meta_predicate(Head)`, `number_of_clauses(N)`, `file(File)` or
 %   `line_count(Line)`. The static predicates of entail's libraries count as `built_in`.
+%   An unbound Head ranges over the program or, for `built_in`, `system`, `foreign` and `iso`, over
+%   the predicates that belong to no named library.
 
 predicate_property(Qualified, Property) :-
     split(Qualified, Module, Head),
     (   nonvar(Module),
         nonvar(Head)
     ->  true
+    ;   nonvar(Module),
+        atom(Property),
+        memberchk(Property, [built_in, system, foreign, iso])
+    ->  '$built_in_heads'(Heads),
+        member(Head, Heads)
     ;   current_predicate(_, Module:Head)
     ),
     '$predicate_property'(Module:Head, Property).
@@ -109,6 +116,7 @@ calls_goals(? ^ 0).
 calls_goals(catch(0, ?, 0)).
 calls_goals(call_cleanup(0, 0)).
 calls_goals(setup_call_cleanup(0, 0, 0)).
+calls_goals(setup_call_catcher_cleanup(0, 0, ?, 0)).
 calls_goals(initialization(0)).
 calls_goals(call_with_time_limit(+, 0)).
 

@@ -25,6 +25,8 @@ test(runs_before_a_failing_test_after_a_cut, E == [cleaned]) :-
     events(cut_then_fail, E).
 test(innermost_first, E == [inner, outer]) :-
     events(once(call_cleanup(call_cleanup(member(_, [1, 2]), log(inner)), log(outer))), E).
+test(a_handler_that_raises_stops_no_other, E == [outer, caught(oops)]) :-
+    events(once(call_cleanup(call_cleanup(member(_, [1, 2]), throw(oops)), log(outer))), E).
 test(a_catch_that_was_left_stays_inactive, E == [cleaned, caught(late)]) :-
     events(( catch(call_cleanup(member(_, [1, 2]), log(cleaned)), _, log(wrong)), throw(late) ), E).
 
@@ -39,6 +41,12 @@ test(resumes_twice, E == [before, got(1), after(a), after(b)]) :-
     events(( reset(shifter, ball(N, X), K), log(got(N)), forall(member(X, [a, b]), K) ), E).
 test(skips_a_reset_that_does_not_match, B == outer) :-
     reset(reset(shift(outer), inner, _), B, _).
+test(takes_a_catch_along, E == [inside(late), next]) :-
+    events(( reset(catch(( shift(a), throw(late) ), B, log(inside(B))), a, K), K, log(next) ), E).
+test(leaves_no_catch_behind, E == [caught(late)]) :-
+    events(( reset(catch(( member(_, [1, 2]), shift(a) ), _, log(wrong)), a, _), throw(late) ), E).
+test(a_catch_leaves_no_choice) :-
+    is_deterministic(( reset(catch(( shift(a), shift(b) ), _, true), a, K), reset(K, b, _) )).
 test(without_reset, error(existence_error(_, _))) :- shift(lost).
 test(not_through_findall, error(existence_error(_, _))) :- reset(findall(_, shift(x), _), _, _).
 test(forged, error(type_error(continuation, _))) :- call_continuation(['$frame'(123456, x)]).

@@ -71,6 +71,13 @@ pair(X, f(X)).
 pair(_, f(_)).
 pair(Y, f(Y)).
 
+:- table guarded/1, constrained(first).
+
+guarded(0).
+guarded(X) :- catch(( guarded(Y), X is 6 // (2 - Y) - 1 ), error(_, _), X = undefined).
+
+constrained(X) :- dif(X, a).
+
 :- begin_tests(tabling).
 
 test(follows_a_changing_graph) :-
@@ -81,6 +88,9 @@ test(an_exception_leaves_no_partial_table, Xs == [0, 1, 2, 3]) :-
     nb_setval(broken, true),
     catch(fragile(_), broken, nb_setval(broken, false)),
     sorted(X, fragile(X), Xs).
+test(a_catch_around_a_recursive_call, Xs == [0, 2, undefined]) :-
+    sorted(X, guarded(X), Xs).
+test(a_moded_answer_with_attributes, error(type_error(free_of_attvar, _))) :- constrained(_).
 test(lattice, all(L == [[a, b, c]])) :- longest(k, L).
 test(sum, all(N == [10])) :- total(N).
 test(deep_recursion, Digits == 418) :- fib(2000, F), atom_length(F, Digits).

@@ -71,6 +71,13 @@ test(sharing_is_not_unfolded) :-
     A = B,
     X == leaf,
     A == B.
+test(a_shared_string_is_not_unfolded, Count == 100000) :-
+    format(string(Text), "~*c", [1000000, 0'a]),
+    length(Texts, 100000),
+    maplist(=(Text), Texts),
+    copy_term(Texts, Copies),
+    last(Copies, Text),
+    length(Copies, Count).
 test(long_cycles) :-
     numlist(1, 10000, Items),
     append(Items, A, A),
@@ -82,3 +89,36 @@ test(long_cycles) :-
     C = B.
 
 :- end_tests(terms).
+
+:- begin_tests(attributes).
+
+test(subsumption_asks_the_hooks) :-
+    dif(X, 1),
+    \+ subsumes_term(f(X), f(1)),
+    subsumes_term(f(X), f(2)),
+    var(X).
+test(a_hook_may_not_bind_the_specific_term, fail) :-
+    freeze(X, Y = 1), subsumes_term(f(X, _), f(a, Y)).
+test(variants_have_variant_attributes) :-
+    dif(X, 1), dif(Y, 1), dif(Z, 2),
+    X =@= Y,
+    X \=@= Z,
+    X \=@= _.
+test(residue_that_cannot_be_reached, Goals = [dif(_, a)]) :-
+    call_residue_vars(( hidden_constraint, garbage_collect ), Variables),
+    copy_term(Variables, _, Goals).
+test(residue_leaves_out_the_old_and_the_solved, Variables == [New]) :-
+    dif(Old, a),
+    call_residue_vars(( dif(New, b), dif(Solved, c), Solved = d, var(Old) ), Variables).
+test(residue_of_a_copy, Variables == [Copy]) :-
+    dif(Old, a),
+    call_residue_vars(copy_term(Old, Copy), Variables).
+test(residue_nests, Outer-Inner == [X, Y]-[Y]) :-
+    call_residue_vars(( dif(X, a), call_residue_vars(dif(Y, b), Inner) ), Outer).
+test(residue_for_each_solution, all(Count == [1, 0])) :-
+    call_residue_vars(( dif(_, a) ; true ), Variables),
+    length(Variables, Count).
+
+:- end_tests(attributes).
+
+hidden_constraint :- dif(_, a).
