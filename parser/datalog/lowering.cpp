@@ -107,7 +107,13 @@ class RuleBuilder {
       std::vector<Expression> sides = terms(node, out);
       if (node.text == ">" || node.text == "<=") std::swap(sides[0], sides[1]);
       const bool is_strict = (node.text.size() == 1) != premise.is_negated;
-      test({.op = is_strict ? Op::precedes : Op::not_precedes, .operands = std::move(sides)});
+      if (type(node.children[0]).primitive != Primitive::real) {
+        return test(
+            {.op = is_strict ? Op::precedes : Op::not_precedes, .operands = std::move(sides)});
+      }
+      // The standard order would put -0.0 below 0.0.
+      if (!is_strict) std::swap(sides[0], sides[1]);
+      test({.op = is_strict ? Op::less : Op::less_or_equal, .operands = std::move(sides)});
     }
   }
 

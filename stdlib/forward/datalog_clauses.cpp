@@ -131,6 +131,11 @@ class ClauseWriter {
   }
 
   void add_test(const Expression& test, Cells& out) {
+    if (test.op == Op::less || test.op == Op::less_or_equal) {
+      const Cell left = evaluable(test.operands[0], out);
+      const Cell right = evaluable(test.operands[1], out);
+      return out.push_back(m_.make_compound(name_of(test.op), {left, right}));
+    }
     if (test.op < Op::distinct || test.op > Op::not_precedes) {
       const Cell truth = term(test, out);
       return out.push_back(m_.make_compound(atom::unequal_value, {truth, Cell::small(0)}));

@@ -27,6 +27,11 @@ double real(Datum datum) {
   return datum.kind == Kind::real ? datum.real : static_cast<double>(wide(datum));
 }
 
+// A double would round integers above 2^53.
+long double exact(Datum datum) {
+  return datum.kind == Kind::real ? datum.real : static_cast<long double>(wide(datum));
+}
+
 [[noreturn]] void overflow(std::string_view operation) {
   throw Fault{fmt::format("overflow in {}: the result does not fit in 64 bits", operation)};
 }
@@ -140,8 +145,10 @@ Datum arithmetic(const Expression& expression, Datum left, Datum right) {
 
 template <class Number>
 Number parse(std::string_view text, Op op) {
+  std::string_view digits = text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) {
     throw Fault{fmt::format("{} cannot convert \"{}\"", name_of(op), text)};
   }
@@ -259,8 +266,12 @@ Datum Calculator::apply(const Expression& expression, Datum left, Datum right, D
   };
   switch (op) {
     case Op::number: return left;
-    case Op::minimum: return compare(left, right) <= 0 ? left : right;
-    case Op::maximum: return compare(left, right) >= 0 ? left : right;
+    case Op::minimum:
+    case Op::maximum: {
+      const int order = compare(left, right);
+      if (order == 0) return left.kind == Kind::real ? left : right;
+      return (order < 0) == (op == Op::minimum) ? left : right;
+    }
     case Op::to_integer:
     case Op::to_unsigned:
     case Op::to_real:
@@ -332,17 +343,18 @@ int Calculator::compare(Datum left, Datum right) const {
   if (is_whole(left) && is_whole(right))
     return (wide(left) > wide(right)) - (wide(left) < wide(right));
   if (is_number(left) && is_number(right)) {
-    return (real(left) > real(right)) - (real(left) < real(right));
+    return (exact(left) > exact(right)) - (exact(left) < exact(right));
   }
   if (left.kind == Kind::big_integer || right.kind == Kind::big_integer) overflow("a comparison");
   if (left.kind != right.kind) return left.kind < right.kind ? -1 : 1;
   return constants_.compare(left.value, right.value);
 }
 
-// Of equal numbers the float comes first.
+// The standard order, in which no two values tie: -0.0, 0.0, 0.
 bool Calculator::precedes(Datum left, Datum right) const {
-  const int order = compare(left, right);
-  return order < 0 || (order == 0 && left.kind < right.kind);
+  if (const int order = compare(left, right); order != 0) return order < 0;
+  if (left.kind != Kind::real) return false;
+  return right.kind != Kind::real || std::signbit(left.real) > std::signbit(right.real);
 }
 
 void Calculator::require_number(Datum datum) const {
@@ -354,13 +366,8 @@ void Calculator::require_number(Datum datum) const {
 
 void Calculator::accumulate(Aggregate function, Datum datum, Total& total) const {
   if (function == Aggregate::min || function == Aggregate::max) {
-    // No two values may tie, or the result would depend on which came first.
-    const auto is_lower = [&](Datum left, Datum right) {
-      if (left.kind != Kind::real || right.kind != Kind::real) return precedes(left, right);
-      return std::strong_order(left.real, right.real) < 0;
-    };
-    if (total.count == 0 ||
-        (function == Aggregate::min ? is_lower(datum, total.best) : is_lower(total.best, datum))) {
+    const bool is_min = function == Aggregate::min;
+    if (total.count == 0 || (is_min ? precedes(datum, total.best) : precedes(total.best, datum))) {
       total.best = datum;
     }
   } else if (is_whole(datum)) {

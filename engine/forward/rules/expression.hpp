@@ -70,7 +70,7 @@ enum class Op : std::uint8_t {
   // Tests, which give 1 or 0.
   identical,
   distinct,
-  precedes,  // numbers by value, text by its bytes
+  precedes,  // the standard order: numbers by value, text by its bytes
   not_precedes,
   equal,  // these four need numbers
   unequal,

@@ -1,11 +1,15 @@
 #include "engine/forward/rules/flat_rule.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace entail::forward {
 namespace {
 
 using Goals = std::vector<Goal>;
+
+constexpr std::size_t max_goals = 4 * max_literals;
 
 void collect(const Literal& literal, std::vector<Variable>& variables) {
   for (const Expression& argument : literal.arguments) argument.collect(variables);
@@ -33,8 +37,11 @@ class Flattener {
   FlatRule run() && {
     for (const Literal& literal : flat_.source->body) add(literal, flat_.body);
     flat_.head = flat_.padded(name_all(flat_.source->head.arguments, flat_.body));
-    if (goal_count_ > 4 * max_literals) {
-      throw RuleError(RuleError::Cause::unsupported, flat_.source->origin, "the rule is too large");
+    if (goal_count_ > max_goals) {
+      throw RuleError(RuleError::Cause::unsupported, flat_.source->origin,
+                      fmt::format("the rule has more than the limit of {} premises, computed "
+                                  "arguments and compound terms",
+                                  max_goals));
     }
     return std::move(flat_);
   }

@@ -21,8 +21,8 @@ enum class Kind : std::uint8_t {
   integer,
   natural,      // from 2^63 to 2^64 - 1
   big_integer,  // any other integer, in decimal; it can be stored but not computed with
-  symbol,
   string,
+  symbol,
   compound,
 };
 

@@ -39,6 +39,13 @@ class Language(DatalogTest):
         expected = [f"{values[i]} {i} {near[i]} {values[i + 1]} {values[i - 1]}" for i in range(1, 799)]
         self.assertEqual(rows, expected)
 
+    def test_negative_zero_is_not_below_zero(self) -> None:
+        rows = self.derive("""
+            .decl v, r(x: float)
+            v(-1). v(0 * -1.0). v(1).
+            r(x) :- v(x), x >= 0, !(x < 0), x <= 0.5.""")
+        self.assertEqual(rows, ["-0"])
+
     def test_functors(self) -> None:
         cases = {
             "number": {
@@ -47,7 +54,8 @@ class Language(DatalogTest):
                 "5 bxor 1": "4", "1 bshl 40": "1099511627776", "-8 bshr 1": "-4",
                 "-1 bshru 60": "15", "2 land 0 lor 3": "1", "1 lxor 1": "0", "lnot 5": "0",
                 "max(1, 9, 4) - min(3, 2)": "7", 'strlen("four")': "4", 'to_number("-12")': "-12",
-                "to_number(2.9)": "2", "-9223372036854775808": "-9223372036854775808",
+                "to_number(2.9)": "2", 'to_number(" +12")': "12",
+                "-9223372036854775808": "-9223372036854775808",
                 "as(7u, number)": "7", "99999999 + 1": "100000000",
             },
             "unsigned": {"bnot 0": "18446744073709551615", "18446744073709551615 / 5u": "3689348814741910323"},

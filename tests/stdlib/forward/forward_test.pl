@@ -12,6 +12,9 @@ isolated(X) :- node(X), \+ (path(X, _) ; path(_, X)).
 
 degree(X, N) :- node(X), aggregate_all(count, path(X, _), N).
 
+ordered(X) :-
+    member(X, [-0.0, 0.0, 0, 9007199254740992.0, 9007199254740993, "text", a, z, f(a), g("a")]).
+
 % The same three, computed by Prolog.
 reached(From, Reached) :- spread([From], [], Reached).
 
@@ -147,6 +150,17 @@ test(conjunctive_goal, Pairs == [1-1, 2-4]) :-
 test(any_ground_term) :-
     odd_value(Value),
     answers(V, odd_value(V), [Value]).
+
+test(comparisons_agree_with_prolog) :-
+    forall(member(Goal, [ (ordered(X), ordered(Y), X @< Y),
+                          (ordered(X), ordered(Y), number(X), number(Y), X < Y),
+                          (member(X, [1, 1.0, 2]), member(Z, [1, 1.0]), Y is max(X, Z) + min(X, Z))
+                        ]),
+           ( findall(X-Y, Goal, Pairs),
+             sort(Pairs, Expected),
+             answers(X-Y, Goal, Found),
+             sort(Found, Expected)
+           )).
 
 test(deep_term) :-
     numlist(1, 200000, List),
