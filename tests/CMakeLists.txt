@@ -7,9 +7,6 @@ target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # entail_test(NAME FOLDER layer...) builds the sources under FOLDER into the program test_NAME.
 function(entail_test name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
   list(TRANSFORM ARGN PREPEND entail_ OUTPUT_VARIABLE layers)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_main ${layers})
@@ -20,22 +17,16 @@ endfunction()
 
 entail_test(term engine/term term)
 entail_test(proof engine/proof proof)
-
 entail_test(backward engine/backward stdlib)
-
 entail_test(forward engine/forward forward datalog)
-
 entail_test(prover engine/prover prover tptp textbook)
-
 entail_test(search engine/search search)
-
 entail_test(source parser/source source)
 entail_test(prolog parser/prolog prolog)
 entail_test(tptp parser/tptp tptp)
 entail_test(textbook parser/textbook textbook)
 entail_test(datalog parser/datalog datalog)
 entail_test(table parser/table table)
-
 entail_test(stdlib stdlib stdlib)
 
 include(program_tests.cmake)
