@@ -21,6 +21,8 @@ struct ControlSites {
   const Instruction* leave_catch;
   const Instruction* cleanup;
   const Instruction* leave_cleanup;
+  const Instruction* leave_setup;  // these two are shields: see is_shielded_from
+  const Instruction* leave_handler;
   const Instruction* call;       // of a recovery goal or a cleanup handler
   const Instruction* rethrow;    // after the latter
   const Instruction* succeeded;  // these three end a query
@@ -68,6 +70,13 @@ bool is_catch_description(Cell term);
 void enter_described_catch(Machine& m, Cell description);
 // Calls `cleanup` once `goal` is finished, if `catcher` unifies with how it ended.
 Outcome call_with_cleanup(Machine& m, Cell goal, Cell catcher, Cell cleanup);
+// The same, after the first solution of `setup`.
+Outcome call_with_setup(Machine& m, Cell setup, Cell goal, Cell catcher, Cell cleanup);
+// Makes what runs next count as a cleanup handler, until it returns.
+void enter_handler(Machine& m);
+// Whether a setup goal or a cleanup handler that began after the alarm was set is running, so that
+// raising the alarm now could leave something not cleaned up.
+bool is_shielded_from(Machine& m, AlarmId alarm);
 
 void open_bag(Machine& m);
 // These two need an open bag.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "engine/backward/continuation.hpp"
 #include "engine/backward/database.hpp"
 #include "engine/backward/outcome.hpp"
 #include "engine/backward/tabling.hpp"
@@ -69,6 +70,7 @@ Cell handler_for(Machine& m, const CleanupState& state, Cell reason) {
 Outcome clean_up_after_failure(Machine& m, Args saved) {
   const CleanupState state{saved[0], saved[1], saved[2], saved[3]};
   m.control.newest_cleanup = choice_at(state.outer);
+  enter_handler(m);
   return m.call(m.make_compound(atom::comma, {handler_for(m, state, atom::fail), atom::fail}));
 }
 
@@ -79,7 +81,30 @@ Outcome leave_cleanup(Machine& m, Args saved) {
   if (state.token != saved[0]) return true;
   m.control.newest_cleanup = choice_at(state.outer);
   pop_choice(m);
+  enter_handler(m);
   return m.call(handler_for(m, state, m.make_atom("exit")));
+}
+
+Outcome leave_handler(Machine&, Args) { return true; }
+
+Outcome call_with_cleanup_in(Machine& m, Module& module, Cell goal, Cell catcher, Cell cleanup) {
+  Cell plain = cleanup;
+  if (m.strip_module(plain, module) == nullptr) return raised;
+  if (!plain.is_callable()) return expected(m, "callable", plain);
+  const Cell qualified =
+      m.make_compound(atom::colon, {module.name, m.make_compound(atom::call, {cleanup})});
+  const CleanupState state{catcher, qualified, m.new_variable(),
+                           level_of(m.control.newest_cleanup)};
+  m.control.newest_cleanup = push_choice(m, m.runtime().control.cleanup, cells_of(state));
+  push_frame(m, m.runtime().control.leave_cleanup, std::array{state.token});
+  return m.call(module, goal);
+}
+
+// The first slot of a shield's frame holds the newest alarm when it began.
+Cell newest_alarm(Machine& m) { return Cell::small(m.runtime().last_alarm); }
+
+Outcome leave_setup(Machine& m, Args saved) {
+  return call_with_cleanup_in(m, module_named(m, saved[1]), saved[2], saved[3], saved[4]);
 }
 
 bool is_active_catch(Machine& m, ChoicePoint* choice) {
@@ -141,6 +166,7 @@ const Instruction* run_handler_and_rethrow(Machine& m, ChoicePoint* choice) {
   m.control.newest_cleanup = choice_at(state.outer);
   pop_choice(m);
   push_frame(m, m.runtime().control.rethrow, std::array{ball});
+  enter_handler(m);
   const Cell handler = handler_for(m, state, m.make_compound("exception", {ball}));
   return go_on_as(m, m.make_compound("catch", {handler, m.new_variable(), atom::true_}),
                   atom::system);
@@ -196,6 +222,8 @@ void make_exception_sites(Machine& m) {
   control.cleanup =
       sites.retry(internal_call(m, clean_up_after_failure), sizeof(CleanupState) / sizeof(Cell));
   control.leave_cleanup = sites.then(internal_call(m, leave_cleanup), 1);
+  control.leave_setup = sites.then(internal_call(m, leave_setup), 5);
+  control.leave_handler = sites.then(internal_call(m, leave_handler), 1);
   control.call = sites.then(internal_call(m, call_saved), 2);
   control.rethrow = sites.then(internal_call(m, rethrow), 1);
 
@@ -234,13 +262,29 @@ void enter_described_catch(Machine& m, Cell description) {
 }
 
 Outcome call_with_cleanup(Machine& m, Cell goal, Cell catcher, Cell cleanup) {
-  const Cell qualified =
-      m.make_compound(atom::colon, {m.context().name, m.make_compound(atom::call, {cleanup})});
-  const CleanupState state{catcher, qualified, m.new_variable(),
-                           level_of(m.control.newest_cleanup)};
-  m.control.newest_cleanup = push_choice(m, m.runtime().control.cleanup, cells_of(state));
-  push_frame(m, m.runtime().control.leave_cleanup, std::array{state.token});
-  return m.call(goal);
+  return call_with_cleanup_in(m, m.context(), goal, catcher, cleanup);
+}
+
+Outcome call_with_setup(Machine& m, Cell setup, Cell goal, Cell catcher, Cell cleanup) {
+  push_frame(m, m.runtime().control.leave_setup,
+             std::array<Cell, 5>{newest_alarm(m), m.context().name, goal, catcher, cleanup});
+  return call_if(m, m.context(), setup, atom::true_, Cell::none());
+}
+
+void enter_handler(Machine& m) {
+  push_frame(m, m.runtime().control.leave_handler, std::array{newest_alarm(m)});
+}
+
+bool is_shielded_from(Machine& m, AlarmId alarm) {
+  constexpr int most_frames = 256;
+  const ControlSites& sites = m.runtime().control;
+  Return at{m.control.frame, m.control.continuation};
+  for (int looked = 0; looked < most_frames && at.site != sites.succeeded;
+       ++looked, at = at.outer()) {
+    if (at.site != sites.leave_setup && at.site != sites.leave_handler) continue;
+    return at.frame->slots()[0].small_value() >= static_cast<std::int64_t>(alarm);
+  }
+  return false;
 }
 
 void cut_to(Machine& m, ChoicePoint* choice) {

@@ -55,6 +55,7 @@ struct Runtime {
   std::uint64_t inferences = 0;  // up to the last safe point
   boost::container::flat_map<AlarmId, Alarm> alarms;
   std::uint32_t last_alarm = 0;
+  std::uint32_t postponements = 0;  // of what is due; see is_shielded_from
 
   std::vector<Cell> cleanups;  // goals whose choice points were cut, to run at the next safe point
   // Given up when memory runs out, so that the error can be raised and reported.

@@ -43,8 +43,8 @@ Cell chain_of(Machine& m, std::span<const Cell> handlers) {
   return chain;
 }
 
-// The attribute hooks and cleanup handlers that are waiting, followed by `last`.
-Cell waiting_goals(Machine& m, Cell last) {
+// The attribute hooks that are waiting, followed by `last`.
+Cell waiting_hooks(Machine& m, Cell last) {
   std::vector<Cell> goals;
   for (const Wakeup& wakeup : m.wakeups) {
     std::size_t most = m.used_cells();  // put_attrs/2 can make the chain cyclic
@@ -54,10 +54,7 @@ Cell waiting_goals(Machine& m, Cell last) {
       goals.push_back(m.make_compound(atom::colon, {link.argument(0), hook}));
     }
   }
-  std::vector<Cell>& cleanups = m.runtime().cleanups;
-  if (!cleanups.empty()) goals.push_back(chain_of(m, cleanups));
   m.wakeups.clear();
-  cleanups.clear();
   for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal)
     last = m.make_compound(atom::comma, {*goal, last});
   return last;
@@ -70,10 +67,57 @@ const Instruction* run_waiting_goals(Machine& m, const Predicate* entering,
     last = m.make_compound(atom::colon,
                            {entering->module.name, make_head(m, entering->functor, arguments)});
   }
-  const Cell goals = waiting_goals(m, last);
-  push_frame(m, m.runtime().control.rest,
-             std::array<Cell, 3>{goals, atom::system, level_of(m.control.choice)});
+  const Cell goals = waiting_hooks(m, last);
+  const auto run_first = [&](Cell body) {
+    push_frame(m, m.runtime().control.rest,
+               std::array<Cell, 3>{body, atom::system, level_of(m.control.choice)});
+  };
+  run_first(goals);
+  if (std::vector<Cell>& cleanups = m.runtime().cleanups; !cleanups.empty()) {
+    enter_handler(m);
+    run_first(chain_of(m, cleanups));
+    cleanups.clear();
+  }
   return m.control.continuation;
+}
+
+// An interrupt counts as an alarm that is older than all others.
+constexpr AlarmId interrupt_alarm{0};
+
+std::optional<AlarmId> due_alarm(Machine& m) {
+  const std::atomic<bool>* interrupt = m.options().interrupt;
+  if (interrupt != nullptr && interrupt->load(std::memory_order_relaxed)) return interrupt_alarm;
+  for (const auto& [id, alarm] : m.runtime().alarms) {
+    const bool timed = alarm.deadline != Alarm().deadline;
+    if (m.inferences() >= alarm.inferences || (timed && wall_seconds() >= alarm.deadline))
+      return id;
+  }
+  return std::nullopt;
+}
+
+void raise_alarm(Machine& m, AlarmId id) {
+  m.runtime().postponements = 0;
+  if (id == interrupt_alarm) {
+    m.options().interrupt->store(false);
+    m.ball = m.make_compound(atom::unwind, {atom::abort});
+    return;
+  }
+  m.ball = m.runtime().alarms.at(id).ball.load(m);
+  m.clear_alarm(id);
+}
+
+// An alarm waits for a setup goal or a cleanup handler, but not for one that never ends.
+bool raises_alarm(Machine& m) {
+  constexpr std::uint32_t most_postponements = 4096;
+  Runtime& runtime = m.runtime();
+  const std::optional<AlarmId> due = due_alarm(m);
+  if (!due) {
+    runtime.postponements = 0;
+    return false;
+  }
+  if (is_shielded_from(m, *due) && ++runtime.postponements < most_postponements) return false;
+  raise_alarm(m, *due);
+  return true;
 }
 
 }  // namespace
@@ -103,19 +147,9 @@ void refuel(Machine& m, std::int64_t units) {
 }
 
 bool Machine::interrupted() {
-  if (options_.interrupt != nullptr && options_.interrupt->load(std::memory_order_relaxed)) {
-    options_.interrupt->store(false);
-    ball = make_compound(atom::unwind, {atom::abort});
-    return true;
-  }
-  for (auto& [id, alarm] : runtime_->alarms) {
-    const bool timed = alarm.deadline != Alarm().deadline;
-    if (inferences() < alarm.inferences && (!timed || wall_seconds() < alarm.deadline)) continue;
-    ball = alarm.ball.load(*this);
-    clear_alarm(AlarmId(id));
-    return true;
-  }
-  return false;
+  const std::optional<AlarmId> due = due_alarm(*this);
+  if (due) raise_alarm(*this, *due);
+  return due.has_value();
 }
 
 const Instruction* safe_point(Machine& m, const Instruction* entry) {
@@ -138,7 +172,7 @@ const Instruction* safe_point(Machine& m, const Instruction* entry) {
   if (!m.wakeups.empty() || !runtime.cleanups.empty())
     return run_waiting_goals(m, entering, arguments);
   check_held_bytes(m, arguments, entry);
-  if (m.interrupted()) return unwind(m);
+  if (raises_alarm(m)) return unwind(m);
   if (entry == nullptr) return m.control.continuation;
   if (m.hooks.sample) m.hooks.sample(*entering);
   return entry;

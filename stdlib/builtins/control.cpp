@@ -124,26 +124,19 @@ Outcome abort(Machine& m, Args) {
   return throw_ball(m, m.make_compound(atom::unwind, {atom::abort}));
 }
 
-Outcome after_setup(Machine& m, Args saved) {
-  Cell cleanup = saved[2];
-  if (m.strip_module(cleanup) == nullptr) return raised;
-  if (!cleanup.is_callable()) return expected(m, "callable", cleanup);
-  return call_with_cleanup(m, saved[0], saved[1], saved[2]);
-}
-
 //! setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 //! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
 // Calls Setup once, then Goal, and Cleanup once Goal has no more solutions or they are cut.
 // Catcher must unify with the reason: exit, fail, ! or exception(Ball).
 Outcome setup_call_cleanup(Machine& m, Args args) {
-  m.then(after_setup, {args[1], args.size() == 4 ? args[2] : m.new_variable(), args.back()});
-  return once(m, args);
+  return call_with_setup(m, args[0], args[1], args.size() == 4 ? args[2] : m.new_variable(),
+                         args.back());
 }
 
 //! call_cleanup(:Goal, :Cleanup) is nondet.
 // As setup_call_cleanup/3 with nothing to set up.
 Outcome call_cleanup(Machine& m, Args args) {
-  return after_setup(m, std::array{args[0], m.new_variable(), args[1]});
+  return call_with_cleanup(m, args[0], m.new_variable(), args[1]);
 }
 
 //! reset(:Goal, ?Ball, -Continuation) is nondet.

@@ -101,6 +101,18 @@ test(time, throws(time_limit_exceeded)) :- call_with_time_limit(0.02, ( repeat, 
 test(inferences, R == inference_limit_exceeded) :- call_with_inference_limit(forever, 1000, R).
 test(inferences_for_each_solution, Rs == [true, !]) :-
     findall(R, call_with_inference_limit(member(_, [a, b]), 1000, R), Rs).
+test(every_setup_is_cleaned_up, forall(member(End, [true, member(_, [1, 2]), fail, throw(x)]))) :-
+    forall(between(1, 60, Limit),
+           ( events(call_with_inference_limit(open_and_close(End), Limit, _), Events),
+             include(==(opened), Events, Opened),
+             include(==(closed), Events, Closed),
+             same_length(Opened, Closed) )).
+test(an_endless_setup, R == inference_limit_exceeded) :-
+    call_with_inference_limit(setup_call_cleanup(forever, true, true), 1000, R).
+test(an_endless_cleanup, R == inference_limit_exceeded) :-
+    call_with_inference_limit(call_cleanup(true, forever), 1000, R).
+test(a_limit_inside_a_setup, R == inference_limit_exceeded) :-
+    setup_call_cleanup(call_with_inference_limit(numlist(1, 200, _), 20, R), true, true).
 test(inferences_of_a_cyclic_goal, R == inference_limit_exceeded) :-
     Goal = (true, Goal),
     call_with_inference_limit(Goal, 1000, R).
@@ -115,6 +127,11 @@ test(too_many_arguments, error(representation_error(_))) :- functor(Goal, f, 500
 :- end_tests(limits).
 
 forever :- forever.
+
+open_and_close(End) :-
+    repeat,
+    catch(once(setup_call_cleanup(log(opened), End, log(closed))), x, true),
+    fail.
 
 :- begin_tests(large_clauses).
 
