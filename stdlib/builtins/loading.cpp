@@ -153,12 +153,6 @@ Outcome initialization(Machine& m, Args args) {
   return true;
 }
 
-// The goal of initialization(Goal, main).
-Outcome main_goal(Machine& m, Args args) {
-  const StoredTerm& goal = loader(m).main_goal;
-  return goal && m.unify(args[0], goal.load(m));
-}
-
 //! at_halt(:Goal) is det.
 // Runs Goal when the entail program ends.
 Outcome at_halt(Machine& m, Args args) {
@@ -319,9 +313,11 @@ struct Hook {
 };
 
 //! term_expansion(+Term, -Terms) is semidet.
-// A hook: replaces each term that is loaded with a term or a list of terms.
+//! term_expansion(+Term, ?Position, -Terms, -NewPosition) is semidet.
+// A hook: replaces each term that is loaded with a term or a list of terms. Position is unbound.
 
 //! goal_expansion(+Goal, -Expanded) is semidet.
+//! goal_expansion(+Goal, ?Position, -Expanded, -NewPosition) is semidet.
 // A hook: replaces each goal of the clauses that are loaded, until nothing changes.
 
 //! file_search_path(?Alias, ?Directory) is nondet.
@@ -329,11 +325,15 @@ struct Hook {
 
 //! library_directory(?Directory) is nondet.
 // A hook: a place for `library(Name)`, tried after the libraries of entail.
-constexpr std::array<Hook, 10> hooks{{
+constexpr std::array<Hook, 14> hooks{{
     {"system", "term_expansion", 2},
+    {"system", "term_expansion", 4},
     {"system", "goal_expansion", 2},
+    {"system", "goal_expansion", 4},
     {"user", "term_expansion", 2},
+    {"user", "term_expansion", 4},
     {"user", "goal_expansion", 2},
+    {"user", "goal_expansion", 4},
     {"user", "file_search_path", 2},
     {"user", "library_directory", 1},
     {"user", "message_hook", 3},
@@ -360,7 +360,6 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"make", 0, make, Trait::host},
     {"initialization", 1, initialization},
     {"initialization", 2, initialization},
-    {"$main_goal", 1, main_goal},
     {"at_halt", 1, at_halt},
     {"$run_exit_goals", 0, run_exit_goals},
     {"compile_aux_clauses", 1, compile_aux_clauses},

@@ -7,10 +7,12 @@
             abs/2, mode/1, (public)/1, require/1, (volatile)/1,
             (module_transparent)/1, no_style_check/1, det/1, license/1, expects_dialect/1,
             predicate_options/3, set_test_options/1, set_prolog_stack/2, trim_stacks/0,
-            string_to_list/2
+            string_to_list/2, write_ln/1, sformat/2, sformat/3, proper_list/1, hash_term/2,
+            on_exception/3, raise_exception/1, skip_line/0, skip_line/1
           ]).
 
-:- meta_predicate reconsult(:), compile(:), checklist(1, ?), sublist(1, +, -).
+:- meta_predicate reconsult(:), compile(:), checklist(1, ?), sublist(1, +, -),
+                  sformat(-, +, :), on_exception(?, 0, 0).
 
 %!  writef(+Format) is det.
 %!  writef(+Format, +Arguments) is det.
@@ -86,6 +88,30 @@ concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
 concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).
 concat(Front, Back, Whole) :- atom_concat(Front, Back, Whole).
 string_to_list(String, Codes) :- string_codes(String, Codes).
+
+%!  write_ln(@Term) is det.
+%!  sformat(-String, +Format) is det.
+%!  sformat(-String, +Format, :Arguments) is det.
+%!  proper_list(@Term) is semidet.
+%!  hash_term(@Term, -Hash) is det.
+%!  on_exception(?Ball, :Goal, :Recovery) is nondet.
+%!  raise_exception(+Ball) is det.
+%   Old ways to say writeln/1, format/3, is_list/1, term_hash/2, catch/3 and throw/1.
+
+write_ln(Term) :- writeln(Term).
+sformat(String, Format) :- format(string(String), Format, []).
+sformat(String, Format, Module:Arguments) :- Module:format(string(String), Format, Arguments).
+proper_list(Term) :- is_list(Term).
+hash_term(Term, Hash) :- term_hash(Term, Hash).
+on_exception(Ball, Goal, Recovery) :- catch(Goal, Ball, Recovery).
+raise_exception(Ball) :- throw(Ball).
+
+%!  skip_line is det.
+%!  skip_line(+Stream) is det.
+%   Reads past the end of the line.
+
+skip_line :- skip(0'\n).
+skip_line(Stream) :- skip(Stream, 0'\n).
 
 %!  display(@Term) is det.
 %!  display(+Stream, @Term) is det.

@@ -11,18 +11,32 @@ namespace {
 constexpr std::string_view term_hook = "term_expansion";
 constexpr std::string_view goal_hook = "goal_expansion";
 
+bool has_clauses(Machine& m, Module& module, std::string_view hook, std::size_t arity) {
+  const Predicate* predicate = m.database().find(module, {m.intern(hook), arity});
+  if (predicate != nullptr && predicate->imported != nullptr) predicate = predicate->imported;
+  return predicate != nullptr && Database::clause_count(*predicate) > 0;
+}
+
 // The modules, from `module` up, in which a hook has clauses. A library heeds only its own.
 std::vector<Module*> modules_with(Machine& m, Module& module, std::string_view hook) {
   std::vector<Module*> found;
   Database& database = m.database();
-  const Functor functor(m.intern(hook), 2);
   for (Module* next = &module; next != nullptr; next = next->parent) {
-    const Predicate* predicate = database.find(*next, functor);
-    if (predicate != nullptr && predicate->imported != nullptr) predicate = predicate->imported;
-    if (predicate != nullptr && Database::clause_count(*predicate) > 0) found.push_back(next);
+    if (has_clauses(m, *next, hook, 2) || has_clauses(m, *next, hook, 4)) found.push_back(next);
     if (next->parent == &database.system() && next != &database.user()) break;
   }
   return found;
+}
+
+// The hook with four arguments comes first. The positions that it takes are left unbound.
+Outcome call_term_hook(Machine& m, Module& holder, Cell term, Cell result) {
+  if (has_clauses(m, holder, term_hook, 4)) {
+    const Outcome outcome = m.solve_once(
+        holder, m.make_compound(term_hook, {term, m.new_variable(), result, m.new_variable()}));
+    if (outcome.kind() != Outcome::fail) return outcome;
+  }
+  if (!has_clauses(m, holder, term_hook, 2)) return false;
+  return m.solve_once(holder, m.make_compound(term_hook, {term, result}));
 }
 
 // Appends `term`, or the items if it is a list.
@@ -51,7 +65,7 @@ std::optional<Cell> expand_goals(Machine& m, Module& module, Cell clause) {
 
 bool is_expansion_hook(const Machine& m, Functor functor) {
   const std::string_view name = m.text(functor.name());
-  return functor.arity() == 2 && (name == term_hook || name == goal_hook);
+  return (functor.arity() == 2 || functor.arity() == 4) && (name == term_hook || name == goal_hook);
 }
 
 bool has_expansion_hooks(Machine& m, Module& module) {
@@ -67,7 +81,7 @@ std::optional<Cell> expand_term(Machine& m, Module& module, Cell term) {
     std::vector<Cell> expanded;
     for (const Cell item : terms) {
       const Cell result = m.new_variable();
-      const Outcome outcome = m.solve_once(*holder, m.make_compound(term_hook, {item, result}));
+      const Outcome outcome = call_term_hook(m, *holder, item, result);
       if (outcome.was_raised()) return raised;
       if (!outcome.succeeded()) {
         expanded.push_back(item);

@@ -1,5 +1,5 @@
-// Applies the hooks term_expansion/2 and goal_expansion/2. Those of a module apply to it and to
-// the modules below it: a module's own first, then user's, then system's.
+// Applies the hooks term_expansion/2,4 and goal_expansion/2,4. Those of a module apply to it and
+// to the modules below it: a module's own first, then user's, then system's.
 #pragma once
 
 #include <optional>

@@ -20,17 +20,18 @@ elements([Item|Items], Element) --> call(Element, Item), elements(Items, Element
 elements([], _) --> [].
 
 sequence(Element, Separator, List) -->
-    (   separated(List, Element, Separator)
-    ;   { List = [] }
-    ).
+    separated(List, Element, Separator).
 
 separated([Item|Items], Element, Separator) -->
     call(Element, Item),
     (   Separator,
         { Items = [_|_] }
-    ->  separated(Items, Element, Separator)
+    ->  !,
+        separated(Items, Element, Separator)
     ;   { Items = [] }
     ).
+separated([], _, _) -->
+    [].
 
 sequence(Start, Element, Separator, End, List) -->
     Start,

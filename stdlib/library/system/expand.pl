@@ -43,10 +43,15 @@ is_among([Earlier|Done], Goal) :-
 
 rewrite(Module, Goal, New) :-
     (   Module \== user,
-        current_predicate(Module:goal_expansion/2),
-        Module:goal_expansion(Goal, New)
-    ;   user:goal_expansion(Goal, New)
-    ;   system:goal_expansion(Goal, New)
+        (   current_predicate(Module:goal_expansion/4),
+            Module:goal_expansion(Goal, _, New, _)
+        ;   current_predicate(Module:goal_expansion/2),
+            Module:goal_expansion(Goal, New)
+        )
+    ;   ( Holder = user ; Holder = system ),
+        (   Holder:goal_expansion(Goal, _, New, _)
+        ;   Holder:goal_expansion(Goal, New)
+        )
     ),
     New \== Goal.
 

@@ -48,3 +48,4 @@ query((phrase(sequence(`[`, integer, `,`, `]`, L), `[1,2]`))).
 query((phrase(sequence(integer, `,`, [1,2]), L))).
 query((phrase(optional(`a`, {X = no}), `b`, R))).
 query((phrase(foreach(member(X, [1,2]), integer(X), `-`), L))).
+query((phrase(sequence(integer, `,`, L), `1,2,`, R))).
