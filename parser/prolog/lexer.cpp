@@ -61,7 +61,7 @@ struct unicode_escape : sor<seq<one<'u'>, rep<4, xdigit>>, seq<one<'U'>, rep<8, 
 struct escape : seq<one<'\\'>, sor<numeric_escape, unicode_escape, string<'\r', '\n'>, any>> {};
 
 // What follows 0' in a character code.
-struct character : sor<two<'\''>, seq<not_at<one<'\\'>, one<'\n'>>, escape>,
+struct character : sor<two<'\''>, seq<not_at<one<'\\'>, one<'\n', '\r'>>, escape>,
                        seq<not_at<one<'\'', '\\'>>, peg::utf8::range<' ', 0x10FFFF>>> {};
 struct lenient_character : sor<character, one<'\'', '\t', '\n'>> {};
 
@@ -173,7 +173,7 @@ class Lexer::Rules {
     token_.verbatim = accept<grammar::closing<Quote>>();
     if (token_.verbatim) return kind;
     if (lexer_.iso_) {
-      accept<grammar::quoted_body<Quote, '\n'>>();
+      accept<grammar::quoted_body<Quote, '\n', '\r'>>();
     } else {
       accept<grammar::quoted_body<Quote>>();
     }

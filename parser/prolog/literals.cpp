@@ -49,12 +49,13 @@ class Unquoter {
     if (byte == '\\') return escape();
     if (iso_ && (byte < ' ' || byte == '\x7F')) return Fault::illegal_character;
     if (byte == quote_) ++at_;
-    out_ += byte == '\r' && skip("\n") ? '\n' : byte;
+    if (byte == '\r') skip("\n");
+    out_ += byte == '\r' ? '\n' : byte;
     return std::nullopt;
   }
 
   std::optional<Fault> escape() {
-    if (skip("\n") || skip("\r\n")) {
+    if (skip("\n") || skip("\r\n") || skip("\r")) {
       while (!iso_ && (skip(" ") || skip("\t"))) {
       }
       return std::nullopt;
@@ -263,7 +264,7 @@ void append_float(std::string& out, double value) {
     return;
   }
   const double size = std::abs(value);
-  const bool fixed = size == 0 || (size >= 1e-4 && size < 1e15);
+  const bool fixed = size == 0 || (size >= 1e-4 && (size < 1e15 || size != std::floor(size)));
   std::array<char, 48> buffer;
   const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
   const std::string_view text(buffer.data(),

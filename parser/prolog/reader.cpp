@@ -10,6 +10,7 @@
 #include "parser/prolog/characters.hpp"
 #include "parser/prolog/lexer.hpp"
 #include "parser/prolog/literals.hpp"
+#include "parser/source/lines.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::prolog {
@@ -84,8 +85,8 @@ const char* full_stop_inside(const Token& token) {
   if (!open && !token.is_quoted()) return nullptr;
   const std::string_view text = token.text();
   for (std::size_t dot = text.find('.'); dot != text.npos; dot = text.find('.', dot + 1)) {
-    const std::size_t next = text.find_first_not_of(" \t\r", dot + 1);
-    if (next == text.npos || text[next] == '\n') return token.begin + dot + 1;
+    const std::size_t next = text.find_first_not_of(" \t", dot + 1);
+    if (next == text.npos || ends_line(text[next])) return token.begin + dot + 1;
   }
   return nullptr;
 }

@@ -105,6 +105,9 @@ bool starts_with_letter(std::string_view name) {
 
 // Few terms are larger than this, so only those pay for the search for cycles.
 constexpr std::size_t steps_between_checks = 4096;
+// A few steps can write much, if they repeat a long atom.
+constexpr std::size_t bytes_between_checks = 1 << 20;
+constexpr std::uint32_t arguments_in_a_step = 16;
 
 }  // namespace
 
@@ -140,13 +143,16 @@ class Writer::Printer {
 
   bool run() {
     stopped_ = false;
+    const std::string& out = tokens_.out();
+    std::size_t checked_at_size = out.size() + bytes_between_checks;
     for (std::size_t steps = 1; !tasks_.empty() && !stopped_; ++steps) {
       const Task task = tasks_.back();
       tasks_.pop_back();
       perform(task);
-      if (steps % steps_between_checks != 0) continue;
+      if (steps % steps_between_checks != 0 && out.size() < checked_at_size) continue;
       restart_if_cyclic();
       if (options_->drain && !tokens_.drain(options_->drain)) return false;
+      checked_at_size = out.size() + bytes_between_checks;
     }
     return !stopped_;
   }
@@ -285,7 +291,7 @@ class Writer::Printer {
     for (const std::uint32_t arity = term.functor().arity(); index < arity; ++index) {
       if (index > 0) write_comma();
       const Cell argument = term.argument(index);
-      if (!is_simple(argument)) {
+      if (!is_simple(argument) || (index + 1) % arguments_in_a_step == 0) {
         tasks_.push_back(
             {.kind = Task::arguments, .number = index + 1, .depth = depth, .cell = term});
         return tasks_.push_back(term_task(argument, argument_priority, depth));

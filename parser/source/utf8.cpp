@@ -96,6 +96,9 @@ bool is_control(char32_t code) { return has_category(code, UTF8PROC_CATEGORY_CC)
 
 char32_t to_lower(char32_t code) { return static_cast<char32_t>(utf8proc_tolower(raw(code))); }
 
-char32_t to_upper(char32_t code) { return static_cast<char32_t>(utf8proc_toupper(raw(code))); }
+// Unicode gives ß no capital of one character, though utf8proc does.
+char32_t to_upper(char32_t code) {
+  return code == U'ß' ? code : static_cast<char32_t>(utf8proc_toupper(raw(code)));
+}
 
 }  // namespace entail::utf8
