@@ -87,6 +87,7 @@ ExitStatus run_reporting_errors(std::span<const std::string> words) {
 }  // namespace entail::repl
 
 int main(int count, char** words) {
+  entail::repl::reserve_standard_descriptors();
   entail::repl::handle_failed_writes();
   std::vector<std::string> arguments(words + 1, words + count);
   entail::repl::set_script_arguments_apart(arguments);

@@ -22,10 +22,17 @@ EngineOptions engine_options(const Invocation& invocation, Keyboard& keyboard) {
   return options;
 }
 
-void run_exit_goals(Engine& engine) try {
-  engine.holds("'$run_exit_goals'");
-} catch (const Halted&) {
-  // The status is settled by now.
+// Runs the goals of at_halt/1, and writes out the files that were left open.
+void wind_up(Engine& engine, const QueryOptions& limits) {
+  try {
+    engine.holds("system:'$run_exit_goals'", {}, limits);
+  } catch (const Halted&) {
+    // The status is settled by now.
+  } catch (...) {
+    engine.flush();
+    throw;
+  }
+  engine.flush();
 }
 
 }  // namespace
@@ -33,8 +40,9 @@ void run_exit_goals(Engine& engine) try {
 std::vector<Option> with_engine_options(std::vector<Option> own) {
   own.insert(own.end(),
              {{"--time-limit", "SECONDS", "give up on a file or a goal that takes longer"},
+              {"--memory-limit", "SIZE", "give up on a goal that takes more memory"},
               {"--stack-limit", "SIZE", "memory for terms and stacks; the default is 1G"},
-              {"--sandbox", "", "keep programs away from files, processes and the environment"},
+              {"--sandbox", "", "keep programs from files, input, processes and the environment"},
               {"--iso", "", "strict ISO Prolog"},
               {"--no-jit", "", "keep to the bytecode machine"},
               {"--jit-all", "", "make native code of every predicate, for testing"},
@@ -43,8 +51,10 @@ std::vector<Option> with_engine_options(std::vector<Option> own) {
 }
 
 Session::Session(const Invocation& invocation)
-    : keyboard_([this](const std::string& prefix) { return names_starting(prefix); }),
-      limits_{.seconds = invocation.seconds("--time-limit")},
+    : keyboard_([this](const std::string& prefix) { return names_starting(prefix); },
+                invocation.has("--sandbox") ? "" : history_path()),
+      limits_{.seconds = invocation.seconds("--time-limit"),
+              .bytes = invocation.bytes("--memory-limit")},
       engine_(engine_options(invocation, keyboard_)) {}
 
 Session& Session::open(const Invocation& invocation) {
@@ -61,18 +71,18 @@ ExitStatus Session::run(std::span<const std::string> files,
   } catch (const Halted& halt) {
     status = static_cast<ExitStatus>(halt.status());
   } catch (...) {
-    engine_.flush();
+    wind_up(engine_, limits_);
     throw;
   }
-  run_exit_goals(engine_);
-  engine_.flush();
+  wind_up(engine_, limits_);
   const bool faulty = !interactive_ && engine_.error_count() > 0;
   return status == ExitStatus::success && faulty ? ExitStatus::failure : status;
 }
 
 std::vector<std::string> Session::names_starting(const std::string& prefix) {
   std::vector<std::string> names;
-  for (const Answer& answer : engine_.query("'$completion'(Prefix, Name)", {{"Prefix", prefix}})) {
+  for (const Answer& answer :
+       engine_.query("system:'$completion'(Prefix, Name)", {{"Prefix", prefix}})) {
     names.push_back(answer["Name"].text());
   }
   return names;

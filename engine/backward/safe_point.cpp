@@ -31,7 +31,9 @@ void check_held_bytes(Machine& m, std::span<Cell> registers, const Instruction* 
     runtime.collector.collect_all(registers);
     runtime.sweep_at_atom_bytes = 0;
     sweep(m, entry);
-    if (m.held_bytes() > alarm.bytes / 8 * 7) alarm.inferences = 0;
+    // The bound may lie only a little above a large knowledge base, so the margin stays small.
+    const std::size_t margin = std::min<std::size_t>(alarm.bytes / 8, 1 << 18);
+    if (m.held_bytes() > alarm.bytes - margin) alarm.inferences = 0;
   }
 }
 

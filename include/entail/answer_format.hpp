@@ -1,4 +1,5 @@
-// Answers as data for other programs. Each function gives one line, without its end.
+// Answers as data for other programs. Each function gives one line, without its end, or throws
+// Error for a term past max_written_size.
 #pragma once
 
 #include <span>
@@ -18,6 +19,7 @@ std::string to_json(const Answer& answer, std::string_view proof = {});
 // Atoms and strings are plain text, and other terms are written as by writeq/1. Text that a
 // spreadsheet would run as a formula gets a leading apostrophe.
 std::string to_csv(const Answer& answer);
+std::string to_csv(const Answer& answer, TermPrinter& printer);  // faster for many rows
 std::string csv_header(std::span<const std::string> variables);
 
 }  // namespace entail

@@ -31,8 +31,10 @@ struct QueryOptions {
   Reasoning by = Reasoning::prolog;
   std::optional<double> seconds;
   std::optional<std::uint64_t> inferences;
-  std::optional<std::size_t> bytes;  // for terms and stacks; past it, a resource error is raised
-  std::stop_token stop;              // to cancel from another thread
+  // A bound on terms and stacks, another on what the query adds to the engine (clauses, atoms,
+  // tables, streams), and a third on each answer. In a sandbox the default is the stack limit.
+  std::optional<std::size_t> bytes;
+  std::stop_token stop;  // to cancel from another thread
 };
 
 // An exception that no catch/3 caught. The message is the one that the prompt would show.
@@ -84,8 +86,9 @@ struct Answer {
 
 // The solutions of a query, found one at a time as they are asked for.
 //
-// Queries nest: one may be opened while another is open, or from a predicate written in C++.
-// Advancing or destroying the outer one closes the inner one, which from then on throws Error.
+// Queries nest: one may begin, with its first next(), while another is under way, or from a
+// predicate written in C++. Advancing or destroying the outer one closes the inner one, which from
+// then on throws Error. A predicate must not destroy a query that is waiting for it.
 class Answers {
  public:
   class Iterator {

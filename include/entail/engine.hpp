@@ -31,7 +31,8 @@ namespace entail {
 struct EngineOptions {
   enum class Native : std::uint8_t { never, when_hot, always };
 
-  // Programs cannot touch files, processes or the environment. The host can still load files.
+  // Programs cannot touch files, processes, the environment or standard input. The host can still
+  // load files.
   bool sandbox = false;
   bool iso = false;
   std::size_t stack_limit = std::size_t{1} << 30;  // bytes, for terms and stacks together
@@ -62,9 +63,10 @@ class Engine {
 
   // Loading goes on past a faulty clause; both return how many errors they reported. The ending
   // of `path` tells the kind of file, and "-" is standard input. A file that cannot be read
-  // throws. The limits of `options` bound the directives.
+  // throws FileError. Loading a path or a name again replaces its clauses; a text without a name
+  // replaces none. The limits of `options` bound the directives.
   std::size_t load_file(const std::string& path, const QueryOptions& options = {});
-  std::size_t load_text(std::string text, std::string_view name = "text",
+  std::size_t load_text(std::string text, std::string_view name = {},
                         const QueryOptions& options = {});
 
   // As assertz/1.
@@ -84,6 +86,10 @@ class Engine {
   // error(host_error(Message), _). The function may use the engine.
   void define(std::string_view name, std::size_t arity, HostPredicate function);
   void define_relation(std::string_view name, std::size_t arity, HostRelation function);
+
+  // Answers the queries on standard input, or at the terminal, until they end. Meanwhile, even in
+  // a sandbox, programs can read that input.
+  void run_prompt(const QueryOptions& options = {});
 
   // The goal that a script has named with initialization(Goal, main).
   std::optional<Term> main_goal();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
@@ -14,6 +15,8 @@
 
 namespace entail {
 
+inline constexpr std::size_t max_written_size = std::size_t{1} << 30;
+
 class Term {
  public:
   enum class Kind : std::uint8_t { variable, atom, integer, real, string, compound };
@@ -21,12 +24,16 @@ class Term {
   // C++ text becomes an atom, whatever it holds: it is never parsed.
   Term(const char* name) : Term(atom(name)) {}
   Term(std::string name) : Term(atom(std::move(name))) {}
+  Term(std::string_view name) : Term(atom(std::string(name))) {}
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool> && !std::same_as<Integer, char>)
   Term(Integer value)
       : Term(std::in_range<std::int64_t>(value) ? integer(static_cast<std::int64_t>(value))
                                                 : big_integer(std::to_string(value))) {}
   Term(double value);
+  // These would silently become floats.
+  Term(bool) = delete;
+  Term(char) = delete;
 
   // Within one term, variables of the same name are the same, except "_".
   static Term variable(std::string name = "_");
@@ -52,7 +59,10 @@ class Term {
   // Empty unless the term is a compound.
   [[nodiscard]] std::span<const Term> arguments() const;
 
-  // As writeq/1 prints it with the standard operators.
+  // About how many bytes its text has. With shared parts, that can be far more than its memory.
+  [[nodiscard]] std::size_t written_size() const;
+
+  // As writeq/1 prints it with the standard operators. Throws Error past max_written_size.
   [[nodiscard]] std::string to_string() const;
 
   // The same structure, with variables of the same names.
@@ -66,5 +76,19 @@ class Term {
 };
 
 std::ostream& operator<<(std::ostream& stream, const Term& term);
+
+// Gives the text of Term::to_string(), but sets up only once, which pays for many small terms.
+// It belongs to one thread.
+class TermPrinter {
+ public:
+  TermPrinter();
+  ~TermPrinter();
+
+  std::string text(const Term& term);
+
+ private:
+  struct Workspace;
+  std::unique_ptr<Workspace> workspace_;
+};
 
 }  // namespace entail

@@ -153,6 +153,7 @@ void Preprocessor::define(const Tokens& line) {
 
 void Preprocessor::include(const Token& name) {
   if (name.kind != Token::Kind::string) name.place.fail("expected a file name in double quotes");
+  name.place.source->require_file_access(name.place.offset);
   if (open_.size() >= most_open_files || sources_.size() >= most_files) {
     name.place.fail("too many includes; does a file include itself?");
   }

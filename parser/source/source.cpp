@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "parser/source/descriptor.hpp"
+#include "parser/source/lines.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail {
@@ -63,8 +64,6 @@ void append_printable(std::string& excerpt, std::string_view text) {
   }
 }
 
-bool ends_line(char byte) { return byte == '\n' || byte == '\r'; }
-
 }  // namespace
 
 Source::Source(std::string name, std::string text)
@@ -82,8 +81,8 @@ Source Source::read(const std::string& path) {
 std::size_t Source::line_at(std::size_t offset) const {
   if (line_starts_.empty()) {
     line_starts_.push_back(0);
-    for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at)) {
-      line_starts_.push_back(++at);
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      if (completes_line(text_, at)) line_starts_.push_back(at + 1);
     }
   }
   return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, offset) -
@@ -106,6 +105,10 @@ Diagnostic Source::diagnose(std::size_t offset, std::string message, Severity se
 
 void Source::fail(std::size_t offset, std::string message) const {
   throw Error(diagnose(offset, std::move(message)));
+}
+
+void Source::require_file_access(std::size_t offset) const {
+  if (is_confined_) fail(offset, "in a sandbox, one file may not open another");
 }
 
 void quote_line(Diagnostic& diagnostic, std::string_view text, std::size_t offset) {

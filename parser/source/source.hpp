@@ -17,7 +17,7 @@ inline constexpr std::size_t max_source_bytes = 0xFFFF'FFFF;
 // Belongs to one thread.
 class Source {
  public:
-  // Drops a byte order mark. Line ends stay as they are: readers take CR LF too.
+  // Drops a byte order mark. Line ends stay as they are: see lines.hpp.
   Source(std::string name, std::string text);
 
   // Reads a file, or standard input for "-". Throws FileError with a one-line message.
@@ -38,9 +38,15 @@ class Source {
   // Throws Error with the diagnostic for `offset`.
   [[noreturn]] void fail(std::size_t offset, std::string message) const;
 
+  // A reader calls the second before it looks for a file that the text names at `offset`. After
+  // the first, that throws Error.
+  void confine() { is_confined_ = true; }
+  void require_file_access(std::size_t offset) const;
+
  private:
   std::string name_;
   std::string text_;
+  bool is_confined_ = false;
   mutable std::vector<std::size_t> line_starts_;
 };
 

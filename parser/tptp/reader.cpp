@@ -154,6 +154,7 @@ class ProblemReader {
     entries.read_end();
 
     const std::size_t first = theory_.statements.size();
+    lexer.source().require_file_access(lexer.offset_of(file));
     read(Source::read(resolve(lexer, file)));
     if (selection) select(lexer, *selection, first);
   }

@@ -12,27 +12,10 @@
 namespace entail::repl {
 namespace {
 
-// One line on the terminal, rewritten in place and erased before anything else is shown.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { erase(); }
-
-  void show(const DeriveProgress& progress) {
-    print_message(fmt::format("\r{:.30}: {} rows, round {}, {} MiB\x1b[K", progress.relation,
-                              progress.rows, progress.round, progress.bytes >> 20));
-    is_shown_ = true;
-  }
-
-  void erase() {
-    if (std::exchange(is_shown_, false)) std::fputs("\r\x1b[K", stderr);
-  }
-
- private:
-  bool is_shown_ = false;
-};
+std::string progress_text(const DeriveProgress& progress) {
+  return fmt::format("{:.30}: {} rows, round {}, {} MiB", progress.relation, progress.rows,
+                     progress.round, progress.bytes >> 20);
+}
 
 void print_statistics(DeriveReport report) {
   std::ranges::sort(report.rules, std::greater(), &DeriveReport::Rule::seconds);
@@ -60,7 +43,9 @@ ExitStatus run(const Invocation& invocation) {
       .print = [&](std::string_view text) { line.erase(), print(text); },
       .warn = [&](const Diagnostic& warning) { line.erase(), report(warning); },
   };
-  if (is_terminal(stderr)) options.progress = [&](const DeriveProgress& now) { line.show(now); };
+  if (is_terminal(stderr)) {
+    options.progress = [&](const DeriveProgress& now) { line.show(progress_text(now)); };
+  }
   try {
     DeriveReport result = derive(invocation.operands.front(), options);
     line.erase();

@@ -13,25 +13,15 @@ namespace {
 constexpr double default_seconds = 60;
 constexpr std::uint64_t most_jobs = 256;
 
-// One line on the terminal, which appears after a second and is wiped at the end.
-class ProgressLine {
- public:
-  void show(std::uint64_t clauses) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+// The line appears after a second.
+std::function<void(std::uint64_t)> progress_on(ProgressLine& line) {
+  return [&line, start = std::chrono::steady_clock::now()](std::uint64_t clauses) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (elapsed.count() < 1) return;
-    print_message(fmt::format("\r\033[K{:.0f} s, {} clauses; Ctrl-C stops the search",
-                              elapsed.count(), clauses));
-    shown_ = true;
-  }
-
-  void wipe() const {
-    if (shown_) print_message("\r\033[K");
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  bool shown_ = false;
-};
+    line.show(
+        fmt::format("{:.0f} s, {} clauses; Ctrl-C stops the search", elapsed.count(), clauses));
+  };
+}
 
 std::optional<ProofFormat> format_of(const Invocation& invocation) {
   static constexpr std::string_view names[] = {"tstp", "text", "json", "dot", "html"};
@@ -50,11 +40,10 @@ ExitStatus run(const Invocation& invocation) {
       .format = format_of(invocation)};
   if (!options.limits.seconds) options.limits.seconds = default_seconds;
   ProgressLine progress;
-  if (is_terminal(stderr))
-    options.on_progress = [&](std::uint64_t clauses) { progress.show(clauses); };
+  if (is_terminal(stderr)) options.on_progress = progress_on(progress);
 
   const std::vector<ProveResult> results = prove(std::move(problem), options);
-  progress.wipe();
+  progress.erase();
   ExitStatus status = ExitStatus::success;
   for (const ProveResult& result : results) {
     if (result.fault) report(*result.fault);

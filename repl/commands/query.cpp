@@ -27,7 +27,8 @@ AnswerFormat format_of(const Invocation& invocation) {
 // No variable can have this name.
 constexpr const char* proof_column = "proof";
 
-std::string current_answer(Answers& answers, AnswerFormat format, bool explain) {
+std::string current_answer(Answers& answers, AnswerFormat format, bool explain,
+                           TermPrinter& printer) {
   if (format == AnswerFormat::text) {
     std::string text = answers.text() + '\n';
     return explain ? text + answers.explanation() + '\n' : text;
@@ -37,7 +38,7 @@ std::string current_answer(Answers& answers, AnswerFormat format, bool explain) 
     return to_json(answer, explain ? answers.explanation(ProofFormat::json) : "") + '\n';
   }
   if (explain) answer.bindings.push_back({proof_column, answers.explanation()});
-  return to_csv(answer) + '\n';
+  return to_csv(answer, printer) + '\n';
 }
 
 // The first answers and slow ones are sent at once; only a flood is worth buffering.
@@ -46,10 +47,11 @@ std::uint64_t print_answers(Answers& answers, std::uint64_t limit, AnswerFormat 
   using Clock = std::chrono::steady_clock;
   constexpr std::uint64_t sent_singly = 100;
   constexpr std::chrono::milliseconds longest_delay(20);
+  TermPrinter printer;
   Clock::time_point sent;
   std::uint64_t count = 0;
   while (count < limit && answers.next()) {
-    print(current_answer(answers, format, explain));
+    print(current_answer(answers, format, explain, printer));
     if (++count > sent_singly && Clock::now() - sent < longest_delay) continue;
     flush_output();
     sent = Clock::now();

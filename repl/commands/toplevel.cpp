@@ -29,13 +29,17 @@ ExitStatus run_goals(Session& session, const Invocation& invocation) {
   if (const std::optional<std::string> goal = invocation.text("-t")) {
     return status_of(engine.holds(*goal, {}, session.limits()));
   }
-  if (!is_terminal(stdin)) return status_of(engine.holds("system:prolog", {}, session.limits()));
-
-  session.become_interactive();
-  if (!invocation.has("--quiet")) {
-    print_message(fmt::format("entail {}. Type help. for help and halt. to leave.\n\n", version()));
+  QueryOptions limits = session.limits();
+  if (is_terminal(stdin)) {
+    session.become_interactive();
+    limits.seconds.reset();
+    if (!invocation.has("--quiet")) {
+      print_message(
+          fmt::format("entail {}. Type help. for help and halt. to leave.\n\n", version()));
+    }
   }
-  return status_of(engine.holds("system:prolog"));
+  engine.run_prompt(limits);
+  return ExitStatus::success;
 }
 
 ExitStatus run(const Invocation& invocation) {

@@ -22,7 +22,7 @@ std::optional<std::string> read_plain_line() {
 }  // namespace
 
 LineEditor& Keyboard::editor() {
-  if (!editor_) editor_.emplace(names_);
+  if (!editor_) editor_.emplace(names_, history_file_);
   return *editor_;
 }
 

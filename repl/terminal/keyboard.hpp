@@ -10,7 +10,8 @@ namespace entail::repl {
 
 class Keyboard : public Terminal {
  public:
-  explicit Keyboard(NameSource names) : names_(std::move(names)) {}
+  Keyboard(NameSource names, std::string history_file)
+      : names_(std::move(names)), history_file_(std::move(history_file)) {}
 
   std::optional<std::string> read_line(std::optional<std::string_view> prompt) override;
   char read_key() override;
@@ -21,6 +22,7 @@ class Keyboard : public Terminal {
   LineEditor& editor();
 
   NameSource names_;
+  std::string history_file_;
   std::optional<LineEditor> editor_;  // made when first needed: most batch runs never read
 };
 

@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <clocale>
 #include <csignal>
-#include <cstdlib>
 #include <cwchar>
 
 #include "repl/console.hpp"
@@ -19,7 +18,6 @@
 namespace entail::repl {
 namespace {
 
-constexpr int history_entries = 2000;
 constexpr std::size_t most_choices_shown = 120;
 
 // libedit decodes keys by the locale, and drops everything but ASCII under "C".
@@ -28,48 +26,9 @@ void use_utf8() {
   if (std::string_view(nl_langinfo(CODESET)) != "UTF-8") std::setlocale(LC_CTYPE, "C.UTF-8");
 }
 
-// Empty if there is to be no file.
-std::string history_path() {
-  if (const char* chosen = std::getenv("ENTAIL_HISTORY")) return chosen;
-  const char* home = std::getenv("HOME");
-  return home ? std::string(home) + "/.entail_history" : "";
-}
-
 bool input_is_waiting() {
   pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
   return poll(&input, 1, 0) > 0;
-}
-
-// Holds Ctrl-C back while libedit is busy between keys, where it would go unnoticed.
-class HeldInterrupts {
- public:
-  HeldInterrupts() {
-    sigset_t held;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
-  }
-  ~HeldInterrupts() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_;
-};
-
-// Lets Ctrl-C through only while it waits. Returns what read() would for one character.
-int read_character(EditLine*, wchar_t* character) {
-  sigset_t waiting;
-  pthread_sigmask(SIG_BLOCK, nullptr, &waiting);
-  sigdelset(&waiting, SIGINT);
-  for (std::mbstate_t state{};;) {
-    pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
-    char byte = 0;
-    if (ppoll(&input, 1, nullptr, &waiting) < 0) return -1;
-    if (const ssize_t count = read(STDIN_FILENO, &byte, 1); count != 1)
-      return static_cast<int>(count);
-    const std::size_t used = std::mbrtowc(character, &byte, 1, &state);
-    if (used <= 1) return 1;
-    if (used == static_cast<std::size_t>(-1)) state = {};
-  }
 }
 
 std::string in_columns(const std::vector<std::string>& choices) {
@@ -91,24 +50,19 @@ std::string in_columns(const std::vector<std::string>& choices) {
 
 }  // namespace
 
-LineEditor::LineEditor(NameSource names)
-    : names_(std::move(names)),
-      history_file_(history_path()),
-      history_(history_init(), history_end),
-      editor_(nullptr, el_end) {
+LineEditor::LineEditor(NameSource names, std::string history_file)
+    : names_(std::move(names)), history_(std::move(history_file)), editor_(nullptr, el_end) {
   use_utf8();
   editor_.reset(el_init("entail", stdin, stdout, stderr));
-  if (!editor_ || !history_) throw std::bad_alloc();
-
-  HistEvent event;
-  ::history(history_.get(), &event, H_SETSIZE, history_entries);
-  ::history(history_.get(), &event, H_SETUNIQUE, 1);
+  if (!editor_) throw std::bad_alloc();
 
   EditLine* editor = editor_.get();
   el_set(editor, EL_CLIENTDATA, this);
   el_set(editor, EL_EDITOR, "emacs");
-  el_wset(editor, EL_GETCFN, read_character);
-  el_set(editor, EL_HIST, ::history, history_.get());
+  el_wset(
+      editor, EL_GETCFN,
+      +[](EditLine* from, wchar_t* character) { return owner_of(from).read_character(character); });
+  el_set(editor, EL_HIST, ::history, history_.list());
   el_set(editor, EL_PROMPT, +[](EditLine* from) { return owner_of(from).prompt_.data(); });
   el_set(
       editor, EL_ADDFN, "complete", "complete the word before the cursor",
@@ -125,18 +79,17 @@ LineEditor::LineEditor(NameSource names)
   };
   for (const auto& [key, action] : keys) el_set(editor, EL_BIND, key, action, nullptr);
   el_source(editor, nullptr);
-  ::history(history_.get(), &event, H_LOAD, history_file_.c_str());
 }
 
 LineEditor& LineEditor::owner_of(EditLine* editor) {
-  LineEditor* owner = nullptr;
+  void* owner = nullptr;
   el_get(editor, EL_CLIENTDATA, &owner);
-  return *owner;
+  return *static_cast<LineEditor*>(owner);
 }
 
 std::optional<std::string> LineEditor::read_line(std::string_view prompt) {
-  const HeldInterrupts held;
   flush_output();
+  signals_.emplace();
   prompt_ = prompt;
   el_resize(editor_.get());
   // Raw mode before the prompt shows, so that keys typed at once are not echoed twice.
@@ -145,22 +98,44 @@ std::optional<std::string> LineEditor::read_line(std::string_view prompt) {
   const char* line = el_gets(editor_.get(), &length);
   const bool interrupted = length < 0 && errno == EINTR;
   el_set(editor_.get(), EL_PREP_TERM, 0);
+  signals_.reset();
   if (interrupted) return std::nullopt;
   return line ? line : "";
 }
 
-// The file is read again first, so that sessions side by side keep one another's entries.
-void LineEditor::remember(const std::string& entry) {
-  HistEvent event;
-  ::history(history_.get(), &event, H_ENTER, entry.c_str());
-  if (history_file_.empty()) return;
+// With a reading function of our own, signals are ours to handle too: the terminal must be in its
+// normal mode when the process stops or ends, and libedit must hear of a new size. False for
+// Ctrl-C.
+bool LineEditor::wait_for_key() {
+  EditLine* editor = editor_.get();
+  while (const std::optional<int> signal = signals_->wait()) {
+    if (signal == SIGWINCH) {
+      el_resize(editor);
+      continue;
+    }
+    el_set(editor, EL_PREP_TERM, 0);
+    HeldSignals::deliver(*signal);
+    if (signal == SIGINT) return false;
+    el_set(editor, EL_PREP_TERM, 1);
+    if (signal == SIGCONT) el_set(editor, EL_REFRESH);
+  }
+  return true;
+}
 
-  const std::unique_ptr<History, void (*)(History*)> saved(history_init(), history_end);
-  ::history(saved.get(), &event, H_SETSIZE, history_entries);
-  ::history(saved.get(), &event, H_SETUNIQUE, 1);
-  ::history(saved.get(), &event, H_LOAD, history_file_.c_str());
-  ::history(saved.get(), &event, H_ENTER, entry.c_str());
-  ::history(saved.get(), &event, H_SAVE, history_file_.c_str());
+// Returns what read() would for one character. Bytes that are not UTF-8 are dropped.
+int LineEditor::read_character(wchar_t* character) {
+  for (std::mbstate_t state{}; wait_for_key();) {
+    char byte = 0;
+    if (const ssize_t count = read(STDIN_FILENO, &byte, 1); count != 1) {
+      return static_cast<int>(count);
+    }
+    if ((byte & 0xC0) != 0x80) state = {};
+    const std::size_t used = std::mbrtowc(character, &byte, 1, &state);
+    if (used <= 1) return 1;
+    if (used == static_cast<std::size_t>(-1)) state = {};
+  }
+  errno = EINTR;
+  return -1;
 }
 
 // Called from C, so no exception may leave it.

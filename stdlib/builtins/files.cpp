@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "engine/term/list.hpp"
+#include "parser/source/output_file.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/io/streams.hpp"
 #include "stdlib/io/text.hpp"
@@ -35,6 +36,23 @@ template <Outcome (*Function)(Machine&, const std::string&, Args)>
 Outcome on_path(Machine& m, Args args) {
   const std::optional<std::string> path = need_path(m, args[0]);
   return path ? Function(m, *path, args) : raised;
+}
+
+// '$replace_file'(+Path, +Encoding, +Text). If writing fails, the file keeps what it held.
+Outcome replace_file(Machine& m, const std::string& path, Args args) {
+  const std::optional<Atom> name = need_atom(m, args[1]);
+  const std::optional<io::Text> text = name ? io::need_text(m, args[2]) : std::nullopt;
+  if (!text) return raised;
+  const std::optional<io::Encoding> encoding = io::encoding_named(m.text(*name));
+  if (!encoding) return domain_error(m, "encoding", args[1]);
+  std::string bytes;
+  io::encode(*encoding, text->view(), bytes);
+  try {
+    write_file(path == "-" ? "./-" : path, bytes);
+  } catch (const FileError& error) {
+    return io::file_error(m, static_cast<int>(error.cause()), "write", "source_sink", args[0]);
+  }
+  return true;
 }
 
 // For a system call that gave `status`.
@@ -258,6 +276,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"time_file", 2, on_path<time_file>, Trait::host},
     {"delete_file", 1, on_path<delete_file>, Trait::host},
     {"rename_file", 2, on_path<rename_file>, Trait::host},
+    {"$replace_file", 3, on_path<replace_file>, Trait::host},
     {"make_directory", 1, on_path<make_directory>, Trait::host},
     {"delete_directory", 1, on_path<delete_directory>, Trait::host},
     {"directory_files", 2, on_path<directory_files>, Trait::host},

@@ -308,12 +308,9 @@ Outcome nine_steps(Machine& m, Args args) {
 }
 
 constexpr BuiltinRow rows[] = {
-    {"$fol_tell", 2, guarded<tell>},
-    {"$fol_forget", 1, guarded<forget>},
-    {"$fol_consult", 3, guarded<consult>, Trait::host},
-    {"$fol_statements", 1, guarded<statements>},
-    {"$fol_ask", 7, guarded<ask>},
-    {"$fol_clausify", 3, guarded<clausify>},
+    {"$fol_tell", 2, guarded<tell>},        {"$fol_forget", 1, guarded<forget>},
+    {"$fol_consult", 3, guarded<consult>},  {"$fol_statements", 1, guarded<statements>},
+    {"$fol_ask", 7, guarded<ask>},          {"$fol_clausify", 3, guarded<clausify>},
     {"$fol_steps", 2, guarded<nine_steps>},
 };
 

@@ -118,7 +118,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"$forward_answers", 3, forward_answers},
     {"$forward_derivation", 2, forward_derivation},
     {"$forward_holder", 2, forward_holder},
-    {"$load_datalog", 2, load_datalog, Trait::host},
+    {"$load_datalog", 2, load_datalog},
     {"datalog_functor", 3, datalog_functor},
     {"datalog_range", 2, datalog_range},
 });

@@ -107,10 +107,6 @@ Outcome add_rows(Machine& m, const Source& source, const table::Table& table, Fu
 }
 
 Outcome load_table(Machine& m, Args args) {
-  const bool from_host = args[0].is_atom() && m.service<HostFile>().path == m.text(args[0].atom());
-  if (m.options().sandbox && !from_host) {
-    return permission_error(m, "load", "source_sink", args[0], "a sandbox may load only libraries");
-  }
   if (!need_atom(m, args[0])) return raised;
   const std::string path(m.text(args[0].atom()));
   LoadRequest request(path);
@@ -119,7 +115,7 @@ Outcome load_table(Machine& m, Args args) {
   };
   if (!io::for_each_option(m, args[1], "table_option", visit)) return raised;
   try {
-    const Source source = Source::read(display_path(path));
+    const Source source = read_source(m, display_path(path));
     const table::Table table = table::survey(source, request.options);
     for (const Diagnostic& remark : table.remarks) m.service<Messages>().report(remark);
     if (table.columns.empty()) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "stdlib/facade/term_text.hpp"
 #include "stdlib/render/escape.hpp"
 
 namespace entail {
@@ -31,6 +32,7 @@ class JsonWriter {
   explicit JsonWriter(std::string& out) : out_(out) {}
 
   void write(const Term& term) {
+    require_writable(term);
     write_outermost(term, true);
     while (!pending_.empty()) {
       const Piece piece = pending_.back();
@@ -76,9 +78,9 @@ class JsonWriter {
   std::vector<Piece> pending_;
 };
 
-std::string csv_field(const Term& term) {
+std::string csv_field(const Term& term, TermPrinter& printer) {
   if (is_finite_number(term)) return number_text(term);
-  return render::csv_text(is_text(term) ? term.text() : term.to_string());
+  return render::csv_text(is_text(term) ? term.text() : printer.text(term));
 }
 
 }  // namespace
@@ -106,10 +108,15 @@ std::string to_json(const Answer& answer, std::string_view proof) {
 }
 
 std::string to_csv(const Answer& answer) {
+  TermPrinter printer;
+  return to_csv(answer, printer);
+}
+
+std::string to_csv(const Answer& answer, TermPrinter& printer) {
   std::string row;
   for (const NamedTerm& binding : answer.bindings) {
     if (&binding != answer.bindings.data()) row += ',';
-    row += csv_field(binding.value);
+    row += csv_field(binding.value, printer);
   }
   // Readers skip an empty line, and would lose the row.
   return row.empty() && !answer.bindings.empty() ? "\"\"" : row;

@@ -20,6 +20,19 @@ Cell asked_by(Machine& m, Cell goal, Reasoning method) {
   return m.make_compound(atom::colon, {atom::system, ask});
 }
 
+Answer answer_from(Machine& m, const Residue& residue) {
+  TermBridge bridge(m);
+  for (const NamedCell& variable : residue.variables) bridge.name(variable);
+  Answer answer;
+  for (const NamedCell& variable : residue.variables) {
+    if (is_shown(variable)) {
+      answer.bindings.push_back({variable.name, bridge.to_term(variable.cell)});
+    }
+  }
+  for (const Cell goal : residue.goals) answer.constraints.push_back(bridge.to_term(goal));
+  return answer;
+}
+
 }  // namespace
 
 const Term& Answer::operator[](std::string_view name) const {
@@ -31,17 +44,27 @@ const Term& Answer::operator[](std::string_view name) const {
 }
 
 Answers::State::State(std::shared_ptr<EngineCore> core, QueryOptions options,
-                      const std::function<Cell(TermBridge&)>& make_goal)
-    : core_(std::move(core)),
-      options_(std::move(options)),
-      depth_(core_->open_queries.size()),
-      scope_(std::in_place, core_->machine()) {
+                      std::function<Cell(TermBridge&)> make_goal)
+    : core_(std::move(core)), options_(std::move(options)), make_goal_(std::move(make_goal)) {
+  open();
+}
+
+void Answers::State::open() try {
   Machine& m = core_->machine();
+  std::vector<OpenQuery*>& others = core_->open_queries;
+  // One that has not begun makes way, so that queries nest in the order in which they begin.
+  if (others.size() > core_->busy_depth() && !others.back()->has_begun()) others.back()->close();
+  depth_ = others.size();
+  scope_.emplace(m);
   TermBridge bridge(m);
-  goal_ = asked_by(m, make_goal(bridge), options_.by);
+  goal_ = asked_by(m, make_goal_(bridge), options_.by);
   variables_ = bridge.variables();
   query_.emplace(m, core_->user(), goal_);
-  core_->open_queries.push_back(this);
+  others.push_back(this);
+} catch (...) {
+  query_.reset();
+  scope_.reset();
+  throw;
 }
 
 Answers::State::~State() {
@@ -55,11 +78,13 @@ void Answers::State::close() {
   });
   scope_.reset();
   core_->open_queries.pop_back();
-  stage_ = stage_ == Stage::running ? Stage::exhausted : Stage::closed;
+  if (stage_ == Stage::running) stage_ = Stage::exhausted;
+  if (stage_ == Stage::solved) stage_ = Stage::closed;
 }
 
 void Answers::State::come_to_top() {
   if (stage_ == Stage::closed) throw Error("this query was closed by an older one");
+  if (!scope_) open();
   if (depth_ < core_->busy_depth()) throw Error("this query waits for the code that is running");
   core_->close_queries_from(depth_ + 1);
 }
@@ -95,19 +120,13 @@ Machine& Answers::State::at_solution() {
 Answer Answers::State::answer() {
   Machine& m = at_solution();
   const Scope scope(m);
-  std::optional<Residue> residue;
-  core_->run(options_, [&]() -> Outcome {
-    residue = residue_of(m, variables_);
-    return residue ? Outcome(true) : raised;
-  });
-  TermBridge bridge(m);
-  for (const NamedCell& variable : residue->variables) bridge.name(variable);
   Answer answer;
-  for (const NamedCell& variable : residue->variables) {
-    if (is_shown(variable))
-      answer.bindings.push_back({variable.name, bridge.to_term(variable.cell)});
-  }
-  for (const Cell goal : residue->goals) answer.constraints.push_back(bridge.to_term(goal));
+  core_->run(options_, [&]() -> Outcome {
+    const std::optional<Residue> residue = residue_of(m, variables_);
+    if (!residue) return raised;
+    answer = answer_from(m, *residue);
+    return true;
+  });
   return answer;
 }
 
@@ -127,10 +146,14 @@ Term Answers::State::ask_about_solution(const std::function<Cell(Machine&, Cell)
   const Scope scope(m);
   const Cell result = m.new_variable();
   const Cell goal = make_goal(m, result);
-  if (!core_->run(options_, [&] { return m.solve_once(m.database().system(), goal); })) {
-    throw Error("no derivation of this answer was found");
-  }
-  return TermBridge(m).to_term(result);
+  std::optional<Term> term;
+  core_->run(options_, [&] {
+    const Outcome outcome = m.solve_once(m.database().system(), goal);
+    if (outcome.succeeded()) term = TermBridge(m).to_term(result);
+    return outcome;
+  });
+  if (!term) throw Error("no derivation of this answer was found");
+  return *term;
 }
 
 std::string Answers::State::explanation(ProofFormat format) {

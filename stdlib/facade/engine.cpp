@@ -6,6 +6,7 @@
 
 #include "entail/spelling.hpp"
 #include "stdlib/facade/host_predicates.hpp"
+#include "stdlib/facade/host_streams.hpp"
 #include "stdlib/facade/query_state.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/loader/loader.hpp"
@@ -15,11 +16,11 @@ namespace entail {
 namespace {
 
 // A variable that is given a value is no longer one of the query's.
-Cell read_goal(EngineCore& core, TermBridge& bridge, std::string_view text,
+Cell read_goal(Machine& m, TermBridge& bridge, std::string_view text,
                const std::vector<NamedTerm>& parameters) {
-  Machine& m = core.machine();
   const std::optional<Cell> goal = io::parse_term(m, text);
-  if (!goal) core.throw_ball();
+  if (!goal) throw PrologError(describe_standard_ball(m, m.ball), bridge.to_term(m.ball));
+  if (*goal == atom::end_of_file) throw Error("the goal is empty");
   const std::span<const prolog::NamedVariable> variables = io::term_io(m).reader.variables();
   std::vector<std::string_view> names;
   for (const prolog::NamedVariable& variable : variables) {
@@ -40,11 +41,12 @@ Cell read_goal(EngineCore& core, TermBridge& bridge, std::string_view text,
   return *goal;
 }
 
-std::size_t count_load_errors(EngineCore& core, QueryOptions limits,
+std::size_t count_load_errors(EngineCore& core, const QueryOptions& options,
                               const std::function<Outcome(Loader&)>& load) {
   Machine& m = core.machine();
   const Scope scope(m);
   const std::size_t before = m.service<Messages>().error_count();
+  Remaining limits(options);
   core.run(limits, [&] { return load(m.service<Loader>()); });
   return m.service<Messages>().error_count() - before;
 }
@@ -54,6 +56,8 @@ std::size_t count_load_errors(EngineCore& core, QueryOptions limits,
 Engine::Engine(EngineOptions options) : core_(std::make_shared<EngineCore>(std::move(options))) {}
 
 std::size_t Engine::load_file(const std::string& path, const QueryOptions& options) {
+  std::optional<InputLoan> loan;
+  if (path == "-") loan.emplace(core_->machine(), core_->terminal());
   return count_load_errors(*core_, options, [&](Loader& loader) { return loader.load_file(path); });
 }
 
@@ -67,14 +71,14 @@ void Engine::add(const Term& clause) { solve(Term::compound("assertz", {clause})
 
 Answers Engine::query(std::string_view goal, const std::vector<NamedTerm>& parameters,
                       const QueryOptions& options) {
-  return Answers(std::make_unique<Answers::State>(core_, options, [&](TermBridge& bridge) {
-    return read_goal(*core_, bridge, goal, parameters);
-  }));
+  const auto make_goal = [&m = core_->machine(), text = std::string(goal), parameters](
+                             TermBridge& bridge) { return read_goal(m, bridge, text, parameters); };
+  return Answers(std::make_unique<Answers::State>(core_, options, make_goal));
 }
 
 Answers Engine::solve(const Term& goal, const QueryOptions& options) {
   return Answers(std::make_unique<Answers::State>(
-      core_, options, [&](TermBridge& bridge) { return bridge.to_cell(goal); }));
+      core_, options, [goal](TermBridge& bridge) { return bridge.to_cell(goal); }));
 }
 
 std::optional<Answer> Engine::first(std::string_view goal, const std::vector<NamedTerm>& parameters,
@@ -95,6 +99,11 @@ void Engine::define(std::string_view name, std::size_t arity, HostPredicate func
 
 void Engine::define_relation(std::string_view name, std::size_t arity, HostRelation function) {
   define_host_predicate(*core_, name, arity, std::move(function));
+}
+
+void Engine::run_prompt(const QueryOptions& options) {
+  const InputLoan loan(core_->machine(), core_->terminal());
+  holds("system:prolog", {}, options);
 }
 
 std::optional<Term> Engine::main_goal() {

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "stdlib/builtins/builtins.hpp"
-#include "stdlib/facade/enforcement.hpp"
 #include "stdlib/facade/host_streams.hpp"
 #include "stdlib/facade/term_bridge.hpp"
 #include "stdlib/io/streams.hpp"
+#include "stdlib/io/text.hpp"
 #include "stdlib/loader/flags.hpp"
 #include "stdlib/loader/messages.hpp"
 #include "stdlib/toplevel/backtrace.hpp"
@@ -63,7 +63,8 @@ Raised raise_current_exception(Machine& m) {
 
 Halted::Halted(int status) : Error(fmt::format("halted with status {}", status)), status_(status) {}
 
-EngineCore::EngineCore(EngineOptions options) : machine_(machine_options(options, own_interrupt_)) {
+EngineCore::EngineCore(EngineOptions options)
+    : machine_(machine_options(options, own_interrupt_)), terminal_(options.terminal) {
   install_builtins(machine_);
   connect_streams(machine_, options);
   record_backtraces(machine_);
@@ -76,12 +77,14 @@ EngineCore::EngineCore(EngineOptions options) : machine_(machine_options(options
   }
   const Scope scope(machine_);
   std::vector<Cell> arguments;
-  for (const std::string& word : options.arguments) arguments.push_back(machine_.make_atom(word));
-  if (machine_.service<Flags>().set("argv", machine_.make_list(arguments)).was_raised())
-    throw_ball();
+  for (std::string& word : options.arguments) {
+    io::repair_utf8(word);
+    arguments.push_back(machine_.make_atom(word));
+  }
+  (void)machine_.service<Flags>().set("argv", machine_.make_list(arguments));
 }
 
-Outcome EngineCore::enter(QueryOptions& limits, const std::function<Outcome()>& prolog) {
+Outcome EngineCore::enter(Remaining& limits, const std::function<Outcome()>& prolog) {
   struct Restore {
     std::size_t &depth, outer;
     ~Restore() { depth = outer; }
@@ -92,19 +95,24 @@ Outcome EngineCore::enter(QueryOptions& limits, const std::function<Outcome()>& 
   return outcome;
 }
 
-bool EngineCore::run(QueryOptions& limits, const std::function<Outcome()>& prolog) {
+bool EngineCore::run(Remaining& limits, const std::function<Outcome()>& prolog) {
   // Backtracking into a built-in can give answer after answer without passing a safe point.
   if (limits.stop.stop_requested() || machine_.options().interrupt->exchange(false)) {
     throw GaveUp(GaveUp::Reason::cancelled);
   }
   if (limits.seconds && *limits.seconds <= 0) throw GaveUp(GaveUp::Reason::time);
   if (limits.inferences == 0U) throw GaveUp(GaveUp::Reason::inferences);
-  const Outcome outcome = enter(limits, prolog);
-  if (outcome.was_raised()) throw_ball(limits);
-  return outcome.succeeded();
+  // Putting an exception into words may run the program, so the limits hold for that too.
+  const auto run_or_throw = [&] {
+    const Outcome outcome = prolog();
+    if (outcome.was_raised()) throw_ball(limits);
+    return outcome;
+  };
+  return enter(limits, run_or_throw).succeeded();
 }
 
-void EngineCore::throw_ball(const QueryOptions& limits) {
+void EngineCore::throw_ball(const Remaining& limits) {
+  flush_console();
   const Cell ball = deref(machine_.ball);
   if (const std::optional<int> status = halt_status(ball)) throw Halted(*status);
   if (const std::optional<GaveUp::Reason> why = reason_of(machine_, ball)) throw GaveUp(*why);

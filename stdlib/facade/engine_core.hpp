@@ -7,6 +7,7 @@
 #include "engine/backward/database.hpp"
 #include "engine/backward/machine.hpp"
 #include "entail/engine.hpp"
+#include "stdlib/facade/enforcement.hpp"
 
 namespace entail {
 
@@ -14,6 +15,7 @@ namespace entail {
 class OpenQuery {
  public:
   virtual void close() = 0;
+  [[nodiscard]] virtual bool has_begun() const = 0;
 
  protected:
   ~OpenQuery() = default;
@@ -24,13 +26,13 @@ class EngineCore {
   explicit EngineCore(EngineOptions options);
 
   Machine& machine() { return machine_; }
+  [[nodiscard]] Terminal* terminal() const { return terminal_; }
   Module& user() { return machine_.database().user(); }
 
   // Runs Prolog within `limits`, and takes what it used out of them.
-  Outcome enter(QueryOptions& limits, const std::function<Outcome()>& prolog);
+  Outcome enter(Remaining& limits, const std::function<Outcome()>& prolog);
   // The same, but an exception is thrown as PrologError, Halted or GaveUp.
-  bool run(QueryOptions& limits, const std::function<Outcome()>& prolog);
-  [[noreturn]] void throw_ball(const QueryOptions& limits = {});
+  bool run(Remaining& limits, const std::function<Outcome()>& prolog);
 
   // Runs the host's code from inside a built-in, and raises what it throws.
   Outcome call_host(const std::function<Outcome()>& host);
@@ -45,8 +47,11 @@ class EngineCore {
   void flush_console();
 
  private:
+  [[noreturn]] void throw_ball(const Remaining& limits);
+
   std::atomic<bool> own_interrupt_ = false;
   Machine machine_;
+  Terminal* terminal_;
   std::size_t busy_depth_ = 0;
 };
 

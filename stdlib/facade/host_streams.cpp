@@ -82,7 +82,40 @@ class TerminalInput : public io::Device {
   std::string line_;  // what has been typed and not yet taken
 };
 
+class ForbiddenInput : public io::Device {
+ public:
+  std::optional<std::size_t> read(std::span<char> /*into*/) override {
+    errno = EACCES;
+    return std::nullopt;
+  }
+};
+
+void set_input(Machine& machine, std::unique_ptr<io::Device> device, Terminal* terminal) {
+  io::streams(machine).standard(io::Role::user_input).replace_device(std::move(device));
+  machine.service<Console>().terminal = terminal;
+}
+
+void connect_input(Machine& machine, Terminal* terminal) {
+  if (terminal == nullptr) return set_input(machine, io::file_device(STDIN_FILENO), nullptr);
+  io::Stream& output = io::streams(machine).standard(io::Role::user_output);
+  set_input(machine, std::make_unique<TerminalInput>(*terminal, output), terminal);
+}
+
+void forbid_input(Machine& machine) {
+  set_input(machine, std::make_unique<ForbiddenInput>(), nullptr);
+}
+
 }  // namespace
+
+InputLoan::InputLoan(Machine& machine, Terminal* terminal) : machine_(machine) {
+  if (!machine.options().sandbox) return;
+  io::streams(machine).standard(io::Role::user_input).error = 0;
+  connect_input(machine, terminal);
+}
+
+InputLoan::~InputLoan() {
+  if (machine_.options().sandbox) forbid_input(machine_);
+}
 
 void connect_streams(Machine& machine, const EngineOptions& options) {
   io::Streams& streams = io::streams(machine);
@@ -96,10 +129,10 @@ void connect_streams(Machine& machine, const EngineOptions& options) {
     streams.standard(io::Role::user_error)
         .replace_device(std::make_unique<CallbackOutput>(options.on_error_output));
   }
-  if (options.terminal) {
-    streams.standard(io::Role::user_input)
-        .replace_device(std::make_unique<TerminalInput>(*options.terminal, output));
-    machine.service<Console>().terminal = options.terminal;
+  if (options.sandbox) {
+    forbid_input(machine);
+  } else if (options.terminal) {
+    connect_input(machine, options.terminal);
   }
 }
 

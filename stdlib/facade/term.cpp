@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <limits>
 #include <variant>
 
 #include "entail/error.hpp"
@@ -16,9 +18,19 @@ struct Term::Node {
   std::string text;
   std::variant<std::monostate, std::int64_t, double> number;
   mutable std::vector<Term> arguments;  // changed only while the last owner takes it apart
+  std::size_t written_size;
 
   Node(Kind kind, std::string text, decltype(number) number = {}, std::vector<Term> arguments = {})
-      : kind(kind), text(std::move(text)), number(number), arguments(std::move(arguments)) {}
+      : kind(kind),
+        text(std::move(text)),
+        number(number),
+        arguments(std::move(arguments)),
+        written_size(this->text.size() + 1) {
+    constexpr std::size_t saturated = std::numeric_limits<std::size_t>::max() / 2;
+    for (const Term& argument : this->arguments) {
+      written_size = std::min(written_size + argument.written_size(), saturated);
+    }
+  }
   ~Node();
 };
 
@@ -41,7 +53,10 @@ constexpr const char* cons_name = "[|]";
 constexpr const char* nil_name = "[]";
 
 [[noreturn]] void refuse(const Term& term, std::string_view wanted) {
-  throw Error(fmt::format("expected {}, found {}", wanted, term.to_string()));
+  constexpr std::size_t most_bytes_shown = 1000;
+  const bool is_shown = term.written_size() <= most_bytes_shown;
+  throw Error(
+      fmt::format("expected {}, found {}", wanted, is_shown ? term.to_string() : "a large term"));
 }
 
 bool is_cons(const Term& term) { return term.arguments().size() == 2 && term.name() == cons_name; }
@@ -139,6 +154,8 @@ std::vector<Term> Term::items() const {
 }
 
 std::span<const Term> Term::arguments() const { return node_->arguments; }
+
+std::size_t Term::written_size() const { return node_->written_size; }
 
 bool Term::operator==(const Term& other) const {
   std::vector<std::pair<const Node*, const Node*>> pending{{node_.get(), other.node_.get()}};

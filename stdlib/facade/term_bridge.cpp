@@ -3,11 +3,15 @@
 #include <optional>
 
 #include "engine/term/number.hpp"
-#include "entail/error.hpp"
+#include "entail/answers.hpp"
 #include "parser/source/utf8.hpp"
+#include "stdlib/loader/allowance.hpp"
 
 namespace entail {
 namespace {
+
+// What a node of a Term takes, roughly, beside its text.
+constexpr std::size_t node_bytes = 128;
 
 const std::string& checked(const std::string& text) {
   if (utf8::first_invalid(text)) throw Error("the text of a term must be UTF-8");
@@ -15,6 +19,16 @@ const std::string& checked(const std::string& text) {
 }
 
 }  // namespace
+
+TermBridge::TermBridge(Machine& machine)
+    : heap_(machine), bytes_left_(machine.service<Allowance>().bytes) {}
+
+// Nodes do not share their text, so a small term that repeats a long atom can take much.
+std::string TermBridge::copy_for_node(std::string_view text) {
+  if (text.size() + node_bytes > bytes_left_) throw GaveUp(GaveUp::Reason::memory);
+  bytes_left_ -= text.size() + node_bytes;
+  return std::string(text);
+}
 
 void TermBridge::name(const NamedCell& variable) {
   variables_.push_back(variable);
@@ -75,14 +89,14 @@ Cell TermBridge::to_cell(const Term& term) {
 }
 
 Term TermBridge::leaf_term(Cell cell) {
-  if (cell.is_atom()) return std::string(heap_.text(cell.atom()));
+  if (cell.is_atom()) return copy_for_node(heap_.text(cell.atom()));
   if (cell.is_small()) return cell.small_value();
   if (cell.is_float()) return cell.float_value();
-  if (cell.is_string()) return Term::string(std::string(cell.string_text()));
+  if (cell.is_string()) return Term::string(copy_for_node(cell.string_text()));
   if (cell.is_big()) {
     std::string digits;
     append_integer(digits, cell);
-    return Term::big_integer(std::move(digits));
+    return Term::big_integer(copy_for_node(digits));
   }
   if (!names_by_cell_.contains(cell.address())) name({unused_name(), cell});
   return Term::variable(names_by_cell_.at(cell.address()));
@@ -116,7 +130,7 @@ Term TermBridge::to_term(Cell cell) {
       continue;
     }
     const Term finished =
-        Term::compound(std::string(heap_.text(compound.functor().name())), std::move(arguments));
+        Term::compound(copy_for_node(heap_.text(compound.functor().name())), std::move(arguments));
     std::optional<Term>& result = seen.at(compound.bits());
     if (result) {
       equations.push_back(Term::compound("=", {*result, finished}));

@@ -3,10 +3,11 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
-#include "engine/term/heap.hpp"
+#include "engine/backward/machine.hpp"
 #include "entail/term.hpp"
 
 namespace entail {
@@ -21,6 +22,8 @@ struct NamedCell {
 class TermBridge {
  public:
   explicit TermBridge(Heap& heap) : heap_(heap) {}
+  // This one makes no more of Terms than the running query is allowed, and then throws GaveUp.
+  explicit TermBridge(Machine& machine);
 
   // Of several names for one variable, the first is used.
   void name(const NamedCell& variable);
@@ -36,12 +39,14 @@ class TermBridge {
   Cell leaf_cell(const Term& term);
   Term leaf_term(Cell cell);
   std::string unused_name();
+  std::string copy_for_node(std::string_view text);
 
   Heap& heap_;
   std::vector<NamedCell> variables_;
   boost::unordered_flat_map<std::string, Cell> cells_by_name_;
   boost::unordered_flat_map<const Cell*, std::string> names_by_cell_;
   std::size_t names_made_ = 0;
+  std::size_t bytes_left_ = std::numeric_limits<std::size_t>::max();
 };
 
 }  // namespace entail

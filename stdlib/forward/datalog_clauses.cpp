@@ -7,6 +7,7 @@
 #include "parser/datalog/facts_reader.hpp"
 #include "stdlib/forward/chaining.hpp"
 #include "stdlib/loader/consult.hpp"
+#include "stdlib/loader/host_file.hpp"
 #include "stdlib/loader/messages.hpp"
 
 namespace entail::forward {
@@ -210,7 +211,7 @@ class Consultation {
       : m_(m),
         database_(1, m.stack_limit()),
         codec_(m, database_.constants),
-        program_(datalog::read_program(Source::read(path), database_.constants)),
+        program_(datalog::read_program(read_source(m, path), database_.constants)),
         rules_(flatten(program_.rules)),
         complete_(compile(program_).complete) {
     for (const Declaration& declared : rules_.relations)
@@ -221,6 +222,9 @@ class Consultation {
 
     const std::string beside = path.substr(0, path.rfind('/') + 1);
     for (const datalog::Transfer& input : program_.inputs) {
+      if (m.options().sandbox) {
+        throw Error("in a sandbox, .input may not read " + input.file);
+      }
       std::string file = path_of(input, program_.facts_folder.value_or(beside));
       if (access(file.c_str(), F_OK) != 0 && access(input.file.c_str(), F_OK) == 0)
         file = input.file;

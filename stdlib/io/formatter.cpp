@@ -35,6 +35,7 @@ class Formatter {
         module_(module),
         arguments_(shape_of(arguments).is_proper() ? arguments : m.make_list({arguments})),
         out_(out),
+        start_(out.size()),
         position_{.column = column},
         counted_(out.size()) {}
 
@@ -48,7 +49,9 @@ class Formatter {
       if (!read_count()) return false;
       if (rest_.starts_with(':')) rest_.remove_prefix(1);  // the locale's digit groups: none
       if (rest_.empty()) return fault("truncated format specification");
-      if (!obey(take_code())) return false;
+      const char32_t directive = take_code();
+      require_room(directive == 't' ? 0 : count_.value_or(0));
+      if (!obey(directive)) return false;
     }
     return arguments_ == atom::nil || fault("too many arguments");
   }
@@ -63,6 +66,10 @@ class Formatter {
 
   bool fault(std::string_view message) {
     return stop(throw_error(m_, m_.make_compound("format", {m_.make_atom(message)})));
+  }
+
+  void require_room(std::size_t bytes) const {
+    if (out_.size() - start_ + bytes > m_.stack_limit()) throw HeapOverflow();
   }
 
   char32_t take_code() {
@@ -157,7 +164,7 @@ class Formatter {
 
   bool write(prolog::WriteOptions options) {
     options.drain = [this] {
-      if (out_.size() > m_.stack_limit()) throw HeapOverflow();
+      require_room(0);
       return !m_.interrupted();
     };
     TermIo& io = term_io(m_);
@@ -274,8 +281,8 @@ class Formatter {
     }
     counted_ = out_.size();
     last_stop_ = target;
-    position_.column =
-        static_cast<std::int64_t>(target);  // after an overflow, later columns keep their widths
+    // After an overflow, later columns keep their widths.
+    position_.column = static_cast<std::int64_t>(target);
     return true;
   }
 
@@ -286,6 +293,7 @@ class Formatter {
   Cell argument_ = Cell::none();
   std::optional<std::size_t> count_;
   std::string& out_;
+  std::size_t start_;
   Position position_;
   std::size_t counted_;  // position_ is that of this byte
   std::size_t last_stop_ = 0;

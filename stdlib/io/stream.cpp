@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "parser/source/lines.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::io {
@@ -90,7 +91,7 @@ void Stream::set_encoding(Encoding encoding) {
 std::string_view Stream::available_with_line() const {
   const std::size_t earliest = cursor_ - std::min(cursor_, line_context_bytes);
   std::size_t start = cursor_;
-  while (start > earliest && buffer_[start - 1] != '\n') --start;
+  while (start > earliest && !ends_line(buffer_[start - 1])) --start;
   return std::string_view(buffer_).substr(start);
 }
 
@@ -165,7 +166,7 @@ int Stream::decode_wide(bool consume) {
 void Stream::flush_if_due() {
   if (!device_) {
     if (buffer_.size() > max_text_bytes) error = ENOMEM;
-    return;
+    return report_growth();
   }
   const bool line_ended = buffer_.find('\n', counted_) != std::string::npos;
   if (buffering == Buffering::none || buffer_.size() >= block_bytes || line_ended) flush();
@@ -183,9 +184,20 @@ void Stream::flush() {
   counted_ = 0;
 }
 
+// In input a CR ends a line too, and then an LF after it does not.
+void Stream::count_returns(std::string_view text) {
+  if (!after_return_ && text.find('\r') == std::string_view::npos) return;
+  for (const char byte : text) {
+    position_.line += (byte == '\r') - (after_return_ && byte == '\n');
+    after_return_ = byte == '\r';
+  }
+}
+
 Position& Stream::position() {
   const std::size_t reached = is_input() ? cursor_ : buffer_.size();
-  position_.advance({buffer_.data() + counted_, reached - counted_});
+  const std::string_view uncounted(buffer_.data() + counted_, reached - counted_);
+  position_.advance(uncounted);
+  if (is_input()) count_returns(uncounted);
   counted_ = reached;
   return position_;
 }
@@ -202,6 +214,7 @@ bool Stream::seek(std::int64_t offset, int whence) {
     whence = SEEK_SET;
   }
   forget_end();
+  after_return_ = false;
   if (!device_) {
     if (whence == SEEK_END) offset += std::ssize(buffer_);
     errno = EINVAL;
@@ -223,6 +236,13 @@ void Stream::close() {
   flush();
   if (device_ && !device_->close() && error == 0) error = errno;
   device_.reset();
+  if (on_growth) on_growth(-static_cast<std::ptrdiff_t>(std::exchange(reported_bytes_, 0)));
+}
+
+void Stream::report_growth() {
+  const std::size_t bytes = sizeof(Stream) + (device_ ? block_bytes : buffer_.capacity());
+  const std::size_t before = std::exchange(reported_bytes_, bytes);
+  if (on_growth) on_growth(static_cast<std::ptrdiff_t>(bytes - before));
 }
 
 }  // namespace entail::io

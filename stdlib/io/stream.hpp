@@ -57,6 +57,8 @@ class Stream {
   Stream* tied = nullptr;
   // Shows the prompt.
   std::function<void()> before_read;
+  // Hears of each change in the bytes that the stream holds in memory.
+  std::function<void(std::ptrdiff_t)> on_growth;
   // A read that a signal breaks off is tried again, unless this is set.
   const std::atomic<bool>* interrupt = nullptr;
 
@@ -119,12 +121,14 @@ class Stream {
   // As lseek; the caller sets position(). False, with errno set, on failure.
   bool seek(std::int64_t offset, int whence);
   void close();
+  void report_growth();
 
  private:
   static constexpr std::size_t block_bytes = 1 << 16;
 
   int decode_wide(bool consume);
   void flush_if_due();
+  void count_returns(std::string_view text);
   void discard_consumed();
   std::size_t read_into(std::string& bytes, std::size_t most);
   [[nodiscard]] std::string encoded(std::string_view text) const;
@@ -138,7 +142,9 @@ class Stream {
   Position position_;
   std::int64_t device_offset_ = 0;
   Encoding encoding_ = Encoding::utf8;
+  std::size_t reported_bytes_ = 0;
   bool at_end_ = false;
+  bool after_return_ = false;  // the byte before `counted_` is CR
 };
 
 }  // namespace entail::io

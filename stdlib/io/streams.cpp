@@ -108,6 +108,8 @@ Streams::~Streams() { flush_all(); }
 Stream& Streams::add(std::unique_ptr<Stream> stream) {
   stream->id = static_cast<StreamId>(next_id_++);
   stream->interrupt = machine_.options().interrupt;
+  stream->on_growth = [this](std::ptrdiff_t bytes) { machine_.hold_bytes(bytes); };
+  stream->report_growth();
   const StreamId id = stream->id;
   return *(streams_[id] = std::move(stream));
 }
@@ -224,8 +226,9 @@ Stream* open_file(Machine& m, const std::string& path, Cell culprit, Mode mode, 
 }
 
 Raised file_error(Machine& m, int cause, std::string_view action, std::string_view kind,
-                  Cell culprit) {
-  const std::string words = std::generic_category().message(cause);
+                  Cell culprit, const std::string& path) {
+  const std::string words =
+      (path.empty() ? "" : path + ": ") + std::generic_category().message(cause);
   switch (cause) {
     case ENOENT:
     case ENOTDIR: return existence_error(m, kind, culprit, words);
@@ -233,6 +236,7 @@ Raised file_error(Machine& m, int cause, std::string_view action, std::string_vi
     case ENFILE: return resource_error(m, "max_files", words);
     case ENOMEM: return resource_error(m, "memory", words);
     case EIO:
+    case EBADF:
     case ENOSPC:
     case EDQUOT:
     case EFBIG:
@@ -247,7 +251,8 @@ Raised stream_error(Machine& m, Stream& stream) {
   if (cause == EINTR && m.interrupted()) return raised;
   const std::vector<Atom> aliases = streams(m).aliases_of(stream);
   const Cell culprit = aliases.empty() ? stream_term(m, stream) : aliases.front();
-  return file_error(m, cause, stream.is_input() ? "read" : "write", "stream", culprit);
+  return file_error(m, cause, stream.is_input() ? "read" : "write", "stream", culprit,
+                    stream.file_name);
 }
 
 bool accept_end(Machine& m, Stream& stream, bool peeked) {

@@ -71,9 +71,9 @@ Stream* need_output(Machine& m, Cell term, Content content = Content::text);
 Stream* open_file(Machine& m, const std::string& path, Cell culprit, Mode mode,
                   bool binary = false);
 
-// The existence, permission or I/O error for an errno value.
+// The existence, permission or I/O error for an errno value. Its message names `path`, if given.
 Raised file_error(Machine& m, int cause, std::string_view action, std::string_view kind,
-                  Cell culprit);
+                  Cell culprit, const std::string& path = {});
 
 // Raises and clears the stream's error.
 Raised stream_error(Machine& m, Stream& stream);

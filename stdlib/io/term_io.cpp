@@ -4,6 +4,7 @@
 
 #include "engine/term/list.hpp"
 #include "parser/prolog/lexer.hpp"
+#include "parser/source/lines.hpp"
 #include "parser/source/source.hpp"
 #include "parser/source/utf8.hpp"
 #include "stdlib/io/text.hpp"
@@ -14,17 +15,22 @@ namespace {
 using prolog::Input;
 using prolog::Reading;
 
-// `text` starts where a line does, and its first byte is on line `line`.
+// `start` is the place of the first byte of `text`.
 Raised raise_syntax_error(Heap& heap, prolog::Fault fault, std::string_view file,
-                          std::string_view text, std::size_t at, std::int64_t line) {
-  const std::string_view before = text.substr(0, at);
-  const std::size_t column = count_characters(before.substr(before.rfind('\n') + 1)) + 1;
+                          std::string_view text, std::size_t at, Position start = {}) {
+  std::int64_t line = start.line;
+  std::int64_t column = start.column + 1;
+  for (std::size_t before = 0; before < at; ++before) {
+    const bool is_last = completes_line(text, before);
+    line += is_last;
+    column = is_last ? 1 : column + !utf8::is_continuation(text[before]);
+  }
   Diagnostic quoted;
   quote_line(quoted, text, at);
-  const Cell position = heap.make_compound(
-      "position", {heap.make_atom(file), Cell::small(line + std::ranges::count(before, '\n')),
-                   Cell::small(static_cast<std::int64_t>(column)), heap.make_atom(quoted.excerpt),
-                   Cell::small(static_cast<std::int64_t>(quoted.caret))});
+  const Cell position =
+      heap.make_compound("position", {heap.make_atom(file), Cell::small(line), Cell::small(column),
+                                      heap.make_atom(quoted.excerpt),
+                                      Cell::small(static_cast<std::int64_t>(quoted.caret))});
   const Cell formal = heap.make_compound("syntax_error", {heap.make_atom(name_of(fault))});
   return throw_ball(heap, heap.make_compound(atom::error, {formal, position}));
 }
@@ -118,8 +124,12 @@ std::optional<Cell> read_term(Machine& m, Stream& stream, const prolog::Syntax& 
   if (reading.status == Reading::error) {
     const std::string_view text = stream.available_with_line();
     const std::size_t lead = text.size() - stream.available().size();
-    raise_syntax_error(m, reading.fault, stream.file_name, text,
-                       lead + reading.fault_at - reading.start, stream.position().line);
+    Position over_lead;  // of a very long line, only the end is at hand
+    over_lead.advance(text.substr(0, lead));
+    const Position& here = stream.position();
+    raise_syntax_error(
+        m, reading.fault, stream.file_name, text, lead + reading.fault_at - reading.start,
+        {.line = here.line, .column = std::max<std::int64_t>(here.column - over_lead.column, 0)});
   }
   stream.consume(reading.end - reading.start);
   if (reading.status == Reading::error) return raised;
@@ -135,11 +145,11 @@ std::optional<Cell> parse_term(Machine& m, std::string_view text, const prolog::
                                Rest rest) {
   const Reading reading = term_io(m).reader.read(text, syntax, Input::fragment);
   if (reading.status == Reading::error) {
-    return raise_syntax_error(m, reading.fault, "", text, reading.fault_at, 1);
+    return raise_syntax_error(m, reading.fault, "", text, reading.fault_at);
   }
   if (rest == Rest::refused &&
       prolog::scan_clause(text.substr(reading.end), m.iso).status != prolog::ClauseScan::blank) {
-    return raise_syntax_error(m, prolog::Fault::end_of_clause_expected, "", text, reading.end, 1);
+    return raise_syntax_error(m, prolog::Fault::end_of_clause_expected, "", text, reading.end);
   }
   return reading.value;
 }

@@ -83,19 +83,16 @@ has_arity(Arity, Line-Row) :-
 %!  csv_write_file(+File, +Rows, +Options) is det.
 %!  csv_write_stream(+Stream, +Rows, +Options) is det.
 %   Writes the arguments of each row as a record that ends in CR LF. Options: `separator(Code)`
-%   and, for a file, `encoding(Encoding)`.
+%   and, for a file, `encoding(Encoding)`. After an error, a file is as it was.
 
 csv_write_file(File, Rows) :-
     csv_write_file(File, Rows, []).
 
 csv_write_file(File, Rows, Options0) :-
     options_for(File, Options0, Options),
-    % A faulty row must not cost the file its old contents.
     rows_text(Rows, Options, Text),
-    include(is_encoding, Options, Encoding),
-    setup_call_cleanup(open(File, write, Stream, Encoding),
-                       ( write(Stream, Text), flush_output(Stream) ),
-                       close(Stream)).
+    option(encoding(Encoding), Options, utf8),
+    '$replace_file'(File, Encoding, Text).
 
 csv_write_stream(Stream, Rows, Options) :-
     rows_text(Rows, Options, Text),

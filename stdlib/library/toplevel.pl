@@ -9,7 +9,7 @@
 prolog :-
     create_prolog_flag(answer_limit, 5000, [keep(true)]),
     repeat,
-    '$catch_abort'(guarded(answer_next_input(Status)), aborted),
+    '$catch_abort'(answer_next_input(Status), aborted),
     Status == end_of_input,
     !.
 
@@ -35,12 +35,13 @@ note(Format, Arguments) :-
 
 % Reading
 
+% An error of the prompt's own streams is not caught, since it would come again and again.
 answer_next_input(Status) :-
     ( current_prolog_flag(debug, true) -> Prompt = '[debug] ?- ' ; Prompt = '?- ' ),
     read_line(Prompt, Line),
     (   Line == end_of_file
     ->  Status = end_of_input
-    ;   answer_line(Line)
+    ;   guarded(answer_line(Line))
     ).
 
 read_line(Prompt, Line) :-
@@ -66,13 +67,32 @@ answer_line(Line) :-
 % Adds lines until every query in the text has its full stop.
 complete_input(Text, Input) :-
     (   is_unfinished(Text),
-        read_line('|    ', Line),
-        Line \== end_of_file
-    ->  format(string(Longer), "~w~n~w", [Text, Line]),
+        continuation_lines(Lines),
+        Lines \== []
+    ->  atomics_to_string([Text|Lines], Longer),
         complete_input(Longer, Input)
     ;   Input = Text,
         ( '$scan_query'(Text, blank) -> true ; '$remember_query'(Text) )
     ).
+
+% The lines up to one that may end a query or a comment, each after a line end. Scanning after
+% every line would take quadratic time.
+continuation_lines(Lines) :-
+    read_line('|    ', Line),
+    (   Line == end_of_file
+    ->  Lines = []
+    ;   Lines = ["\n", Line|Rest],
+        ( may_finish(Line) -> Rest = [] ; continuation_lines(Rest) )
+    ).
+
+may_finish(Line) :-
+    (   '$has_terminal'
+    ;   sub_string(Line, _, _, _, "*/")
+    ;   split_string(Line, ".", "", [_|Parts]),
+        member(Part, Parts),
+        \+ ( string_code(1, Part, Code), code_type(Code, alnum) )
+    ),
+    !.
 
 is_unfinished(Text) :-
     '$scan_query'(Text, Scan),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/term/list.hpp"
+#include "parser/source/lines.hpp"
 #include "stdlib/loader/expansion.hpp"
 #include "stdlib/loader/grammar.hpp"
 #include "stdlib/loader/locate.hpp"
@@ -27,7 +28,9 @@ bool is_named(const Machine& m, Cell term, std::string_view name, std::uint32_t 
 
 void skip_interpreter_line(io::Stream& stream) {
   if (stream.peek_byte() != '#' || !stream.available().starts_with("#!")) return;
-  for (int byte = 0; byte != '\n' && byte != io::end_of_input;) byte = stream.get_byte();
+  for (int byte = 0; byte != io::end_of_input && !ends_line(static_cast<char>(byte));) {
+    byte = stream.get_byte();
+  }
 }
 
 }  // namespace
@@ -122,7 +125,7 @@ Outcome Consult::read_file(const std::string& path) {
   if (stream == nullptr) return raised;
   const StreamCloser closer(m_, *stream);
   file_.stamps.push_back(FileStamp::of(path));
-  skip_interpreter_line(*stream);
+  stream->peek_byte();
   if (stream->available().substr(0, 64).find('\0') != std::string_view::npos) {
     return permission_error(m_, "load", "source_sink", name,
                             "it is binary or UTF-16, not UTF-8 text");
@@ -134,6 +137,7 @@ Outcome Consult::read(io::Stream& stream, Atom name) {
   Input outer = std::move(input_);
   enter(name);
   input_.stream = stream.id;
+  if (stream.position().characters == 0) skip_interpreter_line(stream);
   const Outcome outcome = read_terms();
   if (!outcome.was_raised() && !input_.branches.empty()) {
     m_.service<Messages>().error("the file ends before the `:- endif` of an `:- if`");

@@ -192,8 +192,11 @@ class ErrorText {
   std::string stack_overflow() {
     const bool is_named = !culprit_.is_none() && !culprit_.is_variable();
     const std::string name = is_named ? brief_text(m_, culprit_) : "";
-    const std::string text = fmt::format("stack overflow{}{}: the limit is {} MB",
-                                         is_named ? " in " : "", name, m_.stack_limit() >> 20);
+    const std::size_t kilobytes = m_.stack_limit() >> 10;
+    const std::string limit =
+        kilobytes < 1024 ? fmt::format("{} KB", kilobytes) : fmt::format("{} MB", kilobytes >> 10);
+    const std::string text =
+        fmt::format("stack overflow{}{}: the limit is {}", is_named ? " in " : "", name, limit);
     if (note_ == "left_recursion") {
       return fmt::format("{0}; {1} is left-recursive, so try `:- table {1}.`", text, name);
     }
@@ -332,15 +335,18 @@ std::string brief_text(Machine& m, Cell term) {
     if (names.size() == letters.size()) break;
     names.push_back({variable, letters.substr(names.size(), 1)});
   }
-  std::string text = io::term_to_text(m, term,
-                                      {.quoted = true,
-                                       .number_vars = true,
-                                       .spacing = true,
-                                       .max_depth = brief_depth,
-                                       .variable_names = names});
+  std::string text;
+  io::TermIo& io = io::term_io(m);
+  io.writer.write(text, term, *io.user_operators,
+                  {.quoted = true,
+                   .number_vars = true,
+                   .spacing = true,
+                   .max_depth = brief_depth,
+                   .variable_names = names,
+                   .drain = [&] { return text.size() <= brief_bytes; }});
   if (text.size() <= brief_bytes) return text;
   std::size_t end = brief_bytes;
-  while ((text[end] & 0xC0) == 0x80) --end;
+  while (utf8::is_continuation(text[end])) --end;
   return text.substr(0, end) + "...";
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "stdlib/io/term_io.hpp"
+#include "stdlib/loader/allowance.hpp"
 
 namespace entail {
 namespace {
@@ -63,7 +64,8 @@ bool set_occurs_check(Machine& m, Cell value) {
 
 bool set_stack_limit(Machine& m, Cell value) {
   if (!value.is_small() || value.small_value() <= 0) return false;
-  m.set_stack_limit(static_cast<std::size_t>(value.small_value()));
+  const auto wanted = static_cast<std::size_t>(value.small_value());
+  m.set_stack_limit(std::min(wanted, m.service<Allowance>().bytes));
   return true;
 }
 

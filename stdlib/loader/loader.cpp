@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <utility>
 
 #include "engine/term/list.hpp"
@@ -208,30 +209,34 @@ Outcome Loader::load_stream(Module& into, Atom name, io::Stream& stream,
   return import_from(file, into, options);
 }
 
+Outcome Loader::load_standard_input() {
+  io::Stream& input = io::streams(m_).standard(io::Role::user_input);
+  input.skip_byte_order_mark();
+  if (input.error != 0 && input.error != EINTR) {
+    throw FileError("read", "standard input", std::exchange(input.error, 0));
+  }
+  input.file_name = "<stdin>";
+  const Outcome outcome = load_stream(m_.database().user(), m_.intern(input.file_name), input);
+  input.file_name.clear();
+  return outcome;
+}
+
 Outcome Loader::load_file(std::string_view path) {
-  Module& user = m_.database().user();
-  if (path == "-") {
-    return load_stream(user, m_.intern("<stdin>"), io::streams(m_)[io::Role::user_input]);
-  }
-  const std::optional<std::string> found = find_source(path);
-  if (found) {
-    m_.service<HostFile>().path = found;
-    const Outcome outcome = load_path(user, *found, {});
-    m_.service<HostFile>().path.reset();
-    return outcome;
-  }
-  struct stat status{};
-  const bool is_directory =
-      stat(std::string(path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-  return existence_error(m_, "source_sink", m_.make_atom(path),
-                         is_directory ? "it is a directory" : "");
+  if (path == "-") return load_standard_input();
+  const std::string found = find_host_file(std::string(path));
+  std::optional<std::string>& allowed = m_.service<HostFile>().path;
+  std::optional<std::string> outer = std::exchange(allowed, found);
+  const Outcome outcome = load_path(m_.database().user(), found, {});
+  allowed = std::move(outer);
+  return outcome;
 }
 
 Outcome Loader::load_text(std::string_view name, std::string text) {
   Module& user = m_.database().user();
-  SourceFile& file = file_named(name);
+  SourceFile& file =
+      file_named(name.empty() ? fmt::format("<text {}>", ++unnamed_texts_) : std::string(name));
   io::Stream& stream = io::streams(m_).add(std::make_unique<io::Stream>(std::move(text)));
-  stream.file_name = name;
+  stream.file_name = m_.text(file.name);
   stream.skip_byte_order_mark();
   if (load_owned(user, file, stream).was_raised()) return raised;
   return import_from(file, user, {});

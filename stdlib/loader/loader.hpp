@@ -62,8 +62,9 @@ class Loader : public Service, AtomHolder {
   explicit Loader(Machine& machine);
 
   // For embedders: these load into user, also in a sandbox. The path "-" is standard input.
+  // A file that cannot be read throws FileError.
   Outcome load_file(std::string_view path);
-  // Loading a name again replaces its clauses.
+  // Loading a name again replaces its clauses. Each text without a name is a source of its own.
   Outcome load_text(std::string_view name, std::string text);
 
   // `spec` is a file name, library(Name), Alias(Path), user, or a list of these.
@@ -102,6 +103,7 @@ class Loader : public Service, AtomHolder {
 
   void mark_atoms(AtomTable& table) const override;
   SourceFile& file_named(std::string_view name);
+  Outcome load_standard_input();
   Outcome load_one(Module& into, Cell spec, const LoadOptions& options);
   Outcome load_path(Module& into, const std::string& path, const LoadOptions& options);
   Outcome load_library(const Library& library, SourceFile*& file);
@@ -114,6 +116,7 @@ class Loader : public Service, AtomHolder {
   Machine& m_;
   Consult* current_ = nullptr;
   std::size_t depth_ = 0;
+  std::size_t unnamed_texts_ = 0;
   std::deque<SourceFile> files_;
   std::unordered_map<std::uint32_t, SourceFile*> by_name_;
   std::unordered_map<const Predicate*, SourceFile*> owners_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <cstdlib>
 
@@ -28,12 +29,23 @@ std::optional<std::string> path_text(Machine& m, Cell spec) {
   return path + rest;
 }
 
+// If there is none, errno says why.
 std::optional<std::string> existing_file(const std::string& path) {
+  errno = ENOENT;
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return std::nullopt;
+  if (path.find('\0') != std::string::npos || stat(path.c_str(), &status) != 0) return std::nullopt;
+  errno = EISDIR;
+  if (S_ISDIR(status.st_mode)) return std::nullopt;
   std::array<char, PATH_MAX> absolute;
   // A pipe has no real path.
   return realpath(path.c_str(), absolute.data()) == nullptr ? path : absolute.data();
+}
+
+std::optional<std::string> find_source(const std::string& path) {
+  for (const char* ending : {".pl", "", ".pro", ".prolog"}) {
+    if (auto found = existing_file(path + ending)) return found;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> find_near_load(Machine& m, std::string path) {
@@ -58,12 +70,13 @@ const Library* library_of(Machine& m, Cell spec) {
   return name ? find_library(*name) : nullptr;
 }
 
-std::optional<std::string> find_source(std::string_view path) {
-  if (path.find('\0') != std::string_view::npos) return std::nullopt;
-  for (const char* ending : {".pl", "", ".pro", ".prolog"}) {
-    if (auto found = existing_file(std::string(path) + ending)) return found;
-  }
-  return std::nullopt;
+std::string find_host_file(const std::string& path) {
+  std::optional<std::string> found = existing_file(path);
+  const int cause = errno;
+  if (!found) found = find_source(path);
+  if (!found) throw FileError("read", path, cause);
+  if (access(found->c_str(), R_OK) != 0) throw FileError("read", path, errno);
+  return *found;
 }
 
 std::optional<std::string> locate_source(Machine& m, Cell spec) {

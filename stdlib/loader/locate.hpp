@@ -13,11 +13,12 @@ namespace entail {
 // The embedded library that library(Name) stands for, or null.
 const Library* library_of(Machine& m, Cell spec);
 
-// The absolute path of the file at `path`, with or without a Prolog ending.
-std::optional<std::string> find_source(std::string_view path);
+// The absolute path of the file at `path` or, if there is none, of one with a Prolog ending added.
+// Throws FileError unless it can be read.
+std::string find_host_file(const std::string& path);
 
-// The same for a name, Dir/Name or Alias(Name). It looks beside the file being loaded, then in the
-// working directory. Raises an error if there is no such file, and always in a sandbox.
+// The absolute path for a name, Dir/Name or Alias(Name). It looks beside the file being loaded,
+// then in the working directory. Raises an error if there is no such file, and always in a sandbox.
 std::optional<std::string> locate_source(Machine& m, Cell spec);
 
 // The part of an absolute path before its last slash.

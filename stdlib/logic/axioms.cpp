@@ -6,6 +6,7 @@
 #include "engine/prover/formula/variables.hpp"
 #include "engine/term/inspect.hpp"
 #include "parser/textbook/reader.hpp"
+#include "stdlib/loader/host_file.hpp"
 #include "stdlib/logic/input.hpp"
 #include "stdlib/logic/prolog_terms.hpp"
 
@@ -96,7 +97,7 @@ bool Axioms::forget(const std::string& name) {
 }
 
 std::size_t Axioms::consult(const std::string& path, Module& module, Budget& budget) {
-  const Source source = Source::read(path);
+  const Source source = read_source(machine_, path);
   const std::size_t before =
       extend(budget, [&](Meter& meter) { read_problem(source, theory_, meter); });
   Theory file = theory_;

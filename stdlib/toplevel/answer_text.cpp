@@ -8,6 +8,7 @@
 #include "engine/term/list.hpp"
 #include "parser/source/utf8.hpp"
 #include "stdlib/io/term_io.hpp"
+#include "stdlib/loader/allowance.hpp"
 
 namespace entail {
 namespace {
@@ -36,10 +37,10 @@ Cell whole_of(Heap& heap, const Residue& residue) {
 }
 
 // Puts a variable where each cycle closes, and returns the equations that define those variables.
-std::vector<Cell> cut_cycles(Heap& heap, Residue& residue) {
-  const Cell whole = whole_of(heap, residue);
+std::vector<Cell> cut_cycles(Machine& machine, Residue& residue) {
+  const Cell whole = whole_of(machine, residue);
   if (is_acyclic(whole)) return {};
-  const Cell factored = TermBridge(heap).to_cell(TermBridge(heap).to_term(whole));
+  const Cell factored = TermBridge(machine).to_cell(TermBridge(machine).to_term(whole));
   replace_values(residue.variables, factored.argument(0).head());
   residue.goals = items_of(factored.argument(0).tail());
   return items_of(factored.argument(1));
@@ -55,7 +56,7 @@ class AnswerWriter {
     name_variables();
   }
 
-  // False if it was interrupted.
+  // False if an error was raised.
   bool write() {
     for (const NamedCell& variable : residue_.variables) {
       if (is_shown(variable) && !write_binding(variable)) return false;
@@ -125,10 +126,18 @@ class AnswerWriter {
     return write_term(value, value_priority);
   }
 
+  // True with an error raised.
+  bool is_too_long() {
+    const std::size_t most = std::min(io::max_text_bytes, machine_.service<Allowance>().bytes);
+    if (result.text.size() <= most) return false;
+    resource_error(machine_, "memory", "the text of the answer is too long");
+    return true;
+  }
+
   bool write_term(Cell term, int priority) {
     std::string& text = result.text;
     std::size_t end = style_.most_bytes > 0 ? text.size() + style_.most_bytes : text.max_size();
-    bool interrupted = false;
+    bool stopped = false;
     io::TermIo& io = io::term_io(machine_);
     io.writer.write(text, term, io.syntax(machine_.database().user()).operators,
                     {.quoted = true,
@@ -136,15 +145,15 @@ class AnswerWriter {
                      .priority = priority,
                      .variable_names = names_,
                      .drain = [&] {
-                       interrupted = machine_.interrupted();
-                       return !interrupted && text.size() <= end;
+                       stopped = machine_.interrupted() || is_too_long();
+                       return !stopped && text.size() <= end;
                      }});
     if (text.size() > end) {
       while (utf8::is_continuation(text[end])) --end;
       text.replace(end, std::string::npos, " ...");
       result.was_cut = true;
     }
-    return !interrupted;
+    return !stopped;
   }
 
   Machine& machine_;

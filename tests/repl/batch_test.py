@@ -35,6 +35,8 @@ class Goals(ProgramTest):
     def test_limits(self) -> None:
         self.assertIn("time limit", self.entail("--time-limit=.05", "-g", "repeat, fail", status=1).stderr)
         self.entail("--stack-limit=8m", "-g", "numlist(1, 1000000, L), print(L)", status=2)
+        hoard = "repeat, assertz(p(f(a))), fail"
+        self.assertIn("memory limit", self.entail("--memory-limit=4m", "-g", hoard, status=1).stderr)
         self.assertIn("such as 512M", self.entail("--stack-limit=lots", status=2).stderr)
 
     def test_the_sandbox(self) -> None:
@@ -48,6 +50,35 @@ class Goals(ProgramTest):
         for goal in f"consult('{other}')", f"'$load_table'('{other}', [])":
             run = self.entail("query", "--sandbox", goal, "named.csv", status=2)
             self.assertIn("a sandbox may load only libraries", run.stderr)
+
+    def test_a_sandbox_loads_named_logic_and_datalog_but_not_what_they_name(self) -> None:
+        self.write("a.p", "fof(a, axiom, p(1)).")
+        self.write("a.fol", "q(a)")
+        self.write("a.dl", ".decl r(x: number)\nr(1).\n")
+        self.entail("query", "--sandbox", "current_predicate(p/1), q(a), r(1)", "a.p", "a.fol", "a.dl")
+        self.write("r.facts", "2\n")
+        opening = {
+            "b.p": "include('a.p').",
+            "b.dl": '#include "a.dl"\n',
+            "c.dl": ".decl r(x: number)\n.input r\n",
+            "b.pl": ":- '$load_datalog'('a.dl', []).",
+            "c.pl": ":- '$fol_consult'(user, 'a.p', _).",
+        }
+        for name, text in opening.items():
+            self.write(name, text)
+            run = self.entail("query", "--sandbox", "current_predicate(r/1)", name, status=1)
+            self.assertIn("a sandbox", run.stderr)
+            self.assertEqual(run.stdout, "false\n")
+
+    def test_a_sandbox_has_standard_input_only_as_a_program_or_at_the_prompt(self) -> None:
+        run = self.entail("query", "--sandbox", "read(X)", stdin="secret.", status=2)
+        self.assertIn("no permission to read", run.stderr)
+        self.assertEqual(self.entail("query", "--sandbox", "p(X)", "-", stdin="p(1).").stdout, "X = 1\n")
+        self.assertEqual(self.entail("--sandbox", stdin="read(X).\na.\n").stdout, "X = a.\n")
+
+    def test_exit_goals_run_after_an_error_and_within_the_limits(self) -> None:
+        self.assertEqual(self.entail("-g", "at_halt(write(bye)), throw(a)", status=2).stdout, "bye")
+        self.entail("--time-limit=.05", "-g", "at_halt((repeat, fail))", "-t", "halt", status=1)
 
     def test_a_mistyped_command_gets_a_suggestion(self) -> None:
         self.assertIn("did you mean 'query'?", self.entail("qeury", "true", status=2).stderr)
@@ -144,4 +175,5 @@ class Query(ProgramTest):
 
     def test_wrong_usage(self) -> None:
         self.assertIn("GOAL is missing", self.entail("query", status=2).stderr)
+        self.assertIn("the goal is empty", self.entail("query", " ", status=2).stderr)
         self.assertIn("did you mean 'json'?", self.entail("query", "p", "--format=jsno", status=2).stderr)

@@ -1,5 +1,8 @@
 """Line editing, completion and history at the prompt."""
 
+import signal
+import termios
+
 from tests.support.terminal import (
     BACKSPACE, CTRL_A, CTRL_C, CTRL_D, CTRL_E, CTRL_R, LEFT, TAB, UP, Terminal, TerminalTest,
 )
@@ -34,6 +37,24 @@ class Editing(TerminalTest):
         terminal.ask("atom_length(_, _).")
         terminal.type(CTRL_D)
         self.assertEqual(terminal.process.wait(30), 0)
+
+    def test_editing_goes_on_after_the_process_was_stopped(self) -> None:
+        terminal = self.start()
+        terminal.type("X = 1")
+        terminal.expect("X = 1")
+        terminal.process.send_signal(signal.SIGSTOP)
+        mode = termios.tcgetattr(terminal.keyboard)
+        mode[3] |= termios.ICANON | termios.ECHO  # as a shell would
+        termios.tcsetattr(terminal.keyboard, termios.TCSANOW, mode)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.expect(r"\?- X = 1")
+        self.assertEqual(terminal.ask(f"{LEFT}2{CTRL_E}."), "X = 21.")
+
+    def test_the_terminal_is_left_in_its_normal_mode_on_a_signal(self) -> None:
+        terminal = self.start()
+        terminal.process.terminate()
+        self.assertEqual(terminal.process.wait(30), -signal.SIGTERM)
+        self.assertTrue(termios.tcgetattr(terminal.keyboard)[3] & termios.ICANON)
 
     def test_colour_is_shown_unless_refused(self) -> None:
         self.assertEqual(self.start().ask("fail."), "false.")
@@ -80,6 +101,16 @@ class History(TerminalTest):
         first.ask("X = first.")
         second.ask("X = second.")
         self.assertEqual(self.start().ask(UP + UP), "X = first.")
+
+    def test_a_file_that_holds_something_else_is_left_alone(self) -> None:
+        notes = self.write("notes", "my notes\n")
+        self.environment["ENTAIL_HISTORY"] = str(notes)
+        self.start().ask("X = 1.")
+        self.assertEqual(notes.read_text(), "my notes\n")
+
+    def test_a_sandbox_writes_no_file(self) -> None:
+        self.assertEqual(self.start("--sandbox").ask("X = 1."), "X = 1.")
+        self.assertFalse((self.folder / ".entail_history").exists())
 
     def test_reverse_search(self) -> None:
         terminal = self.start()

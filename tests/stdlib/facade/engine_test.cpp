@@ -90,7 +90,16 @@ TEST_CASE("loading goes on past faults, and reports them to the host") {
   CHECK(all_answers(engine, "p(X)") == Strings{"X = 1", "X = 4"});
   CHECK(reported.at(0).position == SourcePosition{2, 5});
   CHECK(output == "hello");
-  CHECK_THROWS_AS(engine.load_file("nowhere.pl"), Error);
+  CHECK_THROWS_AS(engine.load_file("nowhere.pl"), FileError);
+}
+
+TEST_CASE("a text replaces an earlier one only if they have the same name") {
+  Engine engine;
+  engine.load_text("a.");
+  engine.load_text("b(1).", "rules");
+  engine.load_text("c.");
+  engine.load_text("b(2).", "rules");
+  CHECK(all_answers(engine, "a, b(X), c") == Strings{"X = 2"});
 }
 
 TEST_CASE("halt, an error and a stack overflow end only the query") {
@@ -114,6 +123,57 @@ TEST_CASE("no catch/3 gets around a limit, and the next query is free of it") {
         GaveUp::Reason::time);
   CHECK(engine.holds("setup_call_cleanup(true, repeat, spin)", {}, {.seconds = 0.02}));
   CHECK(engine.holds("numlist(1, 500000, _)"));
+}
+
+TEST_CASE("the memory limit holds wherever a query puts its data") {
+  for (const char* goal : {
+           "between(1, inf, N), assertz(p(f(N))), fail",
+           "between(1, inf, N), atom_concat(p, N, P), dynamic(P/0), fail",
+           "between(1, inf, N), format(atom(A), '~d~t~10000|', N), nb_setval(A, 1), fail",
+           "all(_)",
+           "findall(X, repeat, X)",
+           "with_output_to(string(_), (repeat, write(abcdefghijklmnop), fail))",
+           "repeat, open_string(a, _), fail",
+           "format(atom(_), '~200000000c~200000000c', [0'a, 0'b])",
+           "set_prolog_flag(stack_limit, 1000000000), numlist(1, 1000000, L), length(L, _), L = "
+           "[_|_]",
+           "format(atom(A), '~100000c', 0'a), length(L, 1000), maplist(=(A), L), throw(L)",
+       }) {
+    INFO(std::string(goal));
+    Engine engine;
+    engine.load_text(":- table all/1.  all(N) :- between(1, inf, N).");
+    CHECK(reason_to_give_up(engine, goal, {.seconds = 60, .bytes = 4 << 20}) ==
+          GaveUp::Reason::memory);
+    CHECK(engine.holds("numlist(1, 1000, _)", {}, {.bytes = 4 << 20}));
+  }
+}
+
+TEST_CASE("what a query frees does not count against its memory limit") {
+  Engine engine;
+  engine.holds("forall(between(1, 400, N), (format(atom(A), '~d~t~100000|', N), assertz(big(A))))");
+  const char* churn =
+      "forall(between(1, 100000, N), (atom_concat(a, N, A), assertz(p(f(A))), retract(p(_)),"
+      "  with_output_to(string(_), write(A))))";
+  CHECK(engine.holds(churn, {}, {.bytes = 4 << 20}));
+}
+
+TEST_CASE("a sandbox has a memory limit of itself") {
+  Engine engine({.sandbox = true, .stack_limit = 4 << 20});
+  CHECK(reason_to_give_up(engine, "repeat, assertz(p(f(a))), fail", {.seconds = 60}) ==
+        GaveUp::Reason::memory);
+  engine.holds("set_prolog_flag(stack_limit, 1)");
+  CHECK(engine.holds("numlist(1, 20000, _)"));
+}
+
+TEST_CASE("the limits hold while an exception is put into words") {
+  Engine engine;
+  engine.load_text("prolog:message(_) --> { repeat, fail }.");
+  CHECK_THROWS_AS(engine.holds("throw(a)", {}, {.inferences = 100'000}), PrologError);
+  CHECK_THROWS_AS(engine.holds("p(("), PrologError);
+  const char* wide =
+      "length(L, 9), foldl([_, A, T]>>(length(As, 500), maplist(=(A), As), T =.. [f|As]), L, a, B),"
+      "throw(B)";
+  CHECK_THROWS_AS(Engine().holds(wide), PrologError);
 }
 
 TEST_CASE("another thread can cancel a query") {
@@ -170,6 +230,18 @@ TEST_CASE("queries nest, and an outer one closes those inside it") {
   CHECK_THROWS_AS(inner.next(), Error);
 }
 
+TEST_CASE("an older query does not spoil one that has yet to begin") {
+  Engine engine;
+  Answers answers = engine.query("member(X, [1, 2])");
+  REQUIRE(answers.next());
+  answers = engine.query("member(X, L)", {{"L", Term::list({3, 4})}});
+  Answers later = engine.query("Y = 5");
+  REQUIRE(answers.next());
+  REQUIRE(later.next());
+  CHECK(answers.text() == "X = 3");
+  CHECK(later.text() == "Y = 5");
+}
+
 TEST_CASE("a query outlives the Engine object") {
   Answers answers = Engine().query("member(X, [a])");
   REQUIRE(answers.next());
@@ -185,7 +257,7 @@ TEST_CASE("a sandbox keeps programs from the host, but lets the host load files"
   for (const char* goal :
        {"open(F, read, _)", "open(F, write, _)", "consult(F)", "see(F)", "tell(F)",
         "delete_file(F)", "exists_file(F)", "read_file_to_string(F, _, [])", "shell(true), F = F",
-        "getenv('HOME', _), F = F"}) {
+        "getenv('HOME', _), F = F", "read(F)", "get_char(user_input, _), F = F"}) {
     INFO(std::string(goal));
     const std::string refused =
         std::string("catch((") + goal + ", fail), error(E, _), functor(E, permission_error, _))";

@@ -28,6 +28,26 @@ TEST_CASE("a term prints as writeq/1 would") {
   CHECK(sum.to_string() == "X+['A b',1.0]");
 }
 
+TEST_CASE("one printer serves for many terms, small and large") {
+  TermPrinter printer;
+  for (int i = 0; i < 30'000; ++i) {
+    const std::string name = "a" + std::to_string(i);
+    REQUIRE(printer.text(Term::compound("-", {name, Term::variable("X")})) == name + "-X");
+  }
+  CHECK(printer.text(Term::list(std::vector<Term>(50'000, 1))).size() == 100'001);
+  CHECK(printer.text("A b") == "'A b'");
+}
+
+TEST_CASE("a term whose text would be endless is refused at once") {
+  Term term = "leaf";
+  for (int i = 0; i < 100; ++i) term = Term::compound("f", {term, term});
+  CHECK_THROWS_AS((void)term.to_string(), Error);
+  CHECK_THROWS_AS(to_json({.bindings = {{"X", term}}}), Error);
+  CHECK_THROWS_WITH((void)term.text(), "expected an atom or a string, found a large term");
+}
+
+static_assert(!std::is_convertible_v<bool, Term> && !std::is_convertible_v<char, Term>);
+
 TEST_CASE("asking a term for what it is not throws") {
   CHECK_THROWS_WITH((void)Term("a").to_integer(),
                     "expected an integer of at most 64 bits, found a");

@@ -33,7 +33,27 @@ class Files(LoaderTest):
 
     def test_a_directory_is_named_as_one(self) -> None:
         self.write("folder/a.pl", "a.")
-        self.assertIn("it is a directory", self.entail("folder", "-t", "halt", status=2).stderr)
+        self.assertIn("cannot read folder: is a directory", self.entail("folder", "-t", "halt", status=2).stderr)
+
+    def test_a_named_file_wins_over_one_with_an_ending(self) -> None:
+        self.write("a", "p(1).")
+        self.write("a.pl", "p(2).")
+        self.assertEqual(self.entail("query", "p(X)", "a").stdout, "X = 1\n")
+
+    def test_every_kind_of_line_end_means_the_same(self) -> None:
+        lines = ["#!/bin/entail", "p('a\\", "b", "c').", "", "p(2 3).", "q(X).", ""]
+        runs = []
+        for end in "\n", "\r\n", "\r":
+            self.write("a.pl", end.join(lines))
+            run = self.entail("query", "p(X)", "a.pl", status=1)
+            runs.append((run.stdout, run.stderr))
+        self.assertEqual(runs[0][0], "X = 'ab\\nc'\n")
+        self.assertRegex(runs[0][1], r"(?s)a.pl:6:5: error.*a.pl:7: warning")
+        self.assertEqual(runs, [runs[0]] * 3)
+
+    def test_a_fault_is_placed_on_a_long_line_of_standard_input(self) -> None:
+        run = self.entail("query", "true", "-", stdin="\ufeff#!\n" + "p. " * 1000 + "p q.", status=1)
+        self.assertIn("<stdin>:2:3003: error", run.stderr)
 
     def test_a_file_may_not_include_itself(self) -> None:
         self.assertIn("would include itself", self.complaint(":- include(main).\nmain.", 1))
@@ -165,6 +185,13 @@ class Modules(LoaderTest):
 
 
 class Expansion(LoaderTest):
+    def test_the_hooks_with_positions_come_first(self) -> None:
+        self.check(
+            "term_expansion(a, late).\nterm_expansion(b, two).\nterm_expansion(a, P, four, P).\n"
+            "goal_expansion(g, _, write(x), _).\na.\nb.\nmain :- four, two, g.",
+            "x",
+        )
+
     def test_terms(self) -> None:
         self.check(
             "term_expansion(both(X), [l(X), (r --> [X])]).\n"
