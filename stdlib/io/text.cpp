@@ -1,5 +1,7 @@
 #include "stdlib/io/text.hpp"
 
+#include <cstring>
+
 #include "engine/term/list.hpp"
 #include "parser/prolog/literals.hpp"
 #include "parser/source/utf8.hpp"
@@ -106,7 +108,15 @@ std::optional<char32_t> code_of(Cell term) {
 }
 
 std::size_t byte_offset(std::string_view text, std::size_t characters) {
+  constexpr std::uint64_t low_bits = 0x0101010101010101;
   std::size_t at = 0;
+  // Eight bytes at a time, counting those that are no continuation.
+  for (std::uint64_t word = 0; characters >= sizeof word && at + sizeof word <= text.size();
+       at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    characters -= ((~word >> 7 | word >> 6) & low_bits) * low_bits >> 56;
+  }
+  while (at != 0 && at < text.size() && utf8::is_continuation(text[at])) ++at;
   for (; characters > 0 && at < text.size(); --characters) {
     for (++at; at < text.size() && utf8::is_continuation(text[at]);) ++at;
   }

@@ -99,5 +99,10 @@ test(types_of_a_character) :-
     subset([alpha, lower, lower('A'), xdigit(10)], Types).
 test(unknown_type, error(domain_error(char_type, big))) :-
     char_type(a, big).
+test(positions_in_long_text_of_mixed_widths) :-
+    set_random(seed(1)),
+    findall(Char, ( between(1, 200, _), random_member(Char, [a, b, é, 中, '😀']) ), Chars),
+    atom_chars(Atom, Chars),
+    forall(nth0(Before, Chars, Char), sub_atom(Atom, Before, 1, _, Char)).
 
 :- end_tests(character_types).
