@@ -12,35 +12,36 @@ using forward::Value;
 // Short text is copied as one block of this size, whatever its length.
 constexpr std::size_t block = 32;
 
-// Text that grows without being cleared first.
+// Text that grows without being cleared first, and counts towards the memory limit.
 class Text {
  public:
+  explicit Text(forward::Memory& memory) : memory_(&memory) {}
+
   // At least `bytes` of room at the end.
   char* room(std::size_t bytes) {
-    if (size_ + bytes > capacity_) [[unlikely]] {
-      capacity_ = std::max<std::size_t>(2 * (size_ + bytes), 4096);
-      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
-      std::copy_n(data_.get(), size_, larger.get());
+    if (size_ + bytes > data_.size()) [[unlikely]] {
+      forward::Buffer<char> larger(*memory_, std::max<std::size_t>(2 * (size_ + bytes), 4096));
+      std::copy_n(data_.data(), size_, larger.data());
       data_ = std::move(larger);
     }
-    return data_.get() + size_;
+    return data_.data() + size_;
   }
-  void end_at(const char* end) { size_ = end - data_.get(); }
+  void end_at(const char* end) { size_ = end - data_.data(); }
   void clear() { size_ = 0; }
-  [[nodiscard]] std::string_view view() const { return {data_.get(), size_}; }
+  [[nodiscard]] std::string_view view() const { return {data_.data(), size_}; }
 
  private:
-  std::unique_ptr<char[]> data_;
+  forward::Memory* memory_;
+  forward::Buffer<char> data_;
   std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
 };
 
 // Passes on the texts of parts in order. Whichever thread supplies the next part writes it, and any
 // that wait behind it, while the others carry on formatting.
 class Sequencer {
  public:
-  Sequencer(const Write& write, const forward::Workers& workers)
-      : write_(write), workers_(workers) {}
+  Sequencer(const Write& write, forward::Database& database)
+      : write_(write), workers_(database.workers), memory_(database.memory) {}
 
   Text blank() {
     std::unique_lock lock(mutex_);
@@ -48,7 +49,7 @@ class Sequencer {
     while (is_writing_ && waiting_.size() > 2 * workers_.count() && !workers_.failing()) {
       written_.wait_for(lock, std::chrono::milliseconds(10));
     }
-    if (spare_.empty()) return {};
+    if (spare_.empty()) return Text(memory_);
     Text text = std::move(spare_.back());
     spare_.pop_back();
     return text;
@@ -73,6 +74,7 @@ class Sequencer {
  private:
   const Write& write_;
   const forward::Workers& workers_;
+  forward::Memory& memory_;
   std::mutex mutex_;
   std::condition_variable written_;
   std::map<std::size_t, Text> waiting_;
@@ -222,7 +224,7 @@ class Formatter {
 void write_rows(forward::Database& database, const forward::Ranking& ranking,
                 const forward::Relation& relation, const RowFormat& format, const Write& write) {
   std::vector<std::unique_ptr<Formatter>> formatters(database.workers.count());
-  Sequencer sequencer(write, database.workers);
+  Sequencer sequencer(write, database);
   visit_sorted(database, ranking, relation,
                [&](std::size_t part, std::size_t worker, forward::Row rows) {
                  if (!formatters[worker])

@@ -66,6 +66,7 @@ void write_results(DeriveJob& job, Machine& m, TermCodec& codec,
 
   // The machine belongs to this thread, so its writer cannot help with the rows themselves.
   boost::unordered_flat_map<Value, std::string> texts;
+  std::size_t text_bytes = 0;
   HeapMark mark = m.mark();
   const auto prepare = [&](Value value) {
     if (is_small(value) || texts.contains(value)) return;
@@ -75,6 +76,8 @@ void write_results(DeriveJob& job, Machine& m, TermCodec& codec,
                            : io::term_to_text(m, codec.decode(value),
                                               {.quoted = true, .spacing = true, .priority = 999});
     m.restore(mark);
+    text_bytes += texts[value].size();
+    if (text_bytes > job.database.memory.limit()) throw Exhausted{Exhaustion::memory};
   };
   for (const Relation* relation : relations) {
     for (RowNumber number = 0; number < relation->end(); ++number) {

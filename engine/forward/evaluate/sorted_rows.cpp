@@ -1,15 +1,21 @@
 #include "engine/forward/evaluate/sorted_rows.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <ranges>
+
+#include "entail/error.hpp"
 
 namespace entail::forward {
 namespace {
 
 constexpr std::size_t values_per_part = 32 * 1024;
+constexpr std::size_t max_written_term = std::size_t{256} << 20;
 constexpr unsigned most_digit_bits = 11;
 constexpr std::size_t padding = 8;  // keeps the counters of two threads off one cache line
 
@@ -107,6 +113,28 @@ std::vector<std::vector<Value>> used_by_depth(const Constants& constants,
     if (marks[number]) layers[marks[number] - 1].push_back(Constants::numbered(number));
   }
   return layers;
+}
+
+// Terms share their parts, so a few rules can build one whose text no memory would hold.
+void check_written_sizes(const Constants& constants, std::span<const std::vector<Value>> layers) {
+  if (layers.size() == 1) return;
+  std::vector<std::uint32_t> sizes(constants.count());
+  for (const Value value : layers | std::views::join) {
+    const Kind kind = constants.kind(value);
+    std::size_t size = 1;
+    if (kind == Kind::compound) {
+      for (const Value part : constants.parts_of(value)) {
+        size += 1 + (is_small(part) ? 1 : sizes[Constants::number_of(part)]);
+      }
+    } else if (kind > Kind::natural) {
+      size = constants.text_of(value).size();
+    }
+    if (kind == Kind::compound && size > max_written_term) {
+      throw Error(fmt::format("a derived term is longer than the limit of {} MiB when written",
+                              max_written_term >> 20));
+    }
+    sizes[Constants::number_of(value)] = size;
+  }
 }
 
 // The keys of one column.
@@ -274,6 +302,7 @@ Ranking::Ranking(Database& database, std::span<const Relation* const> relations)
     });
   }
   std::vector<std::vector<Value>> layers = used_by_depth(constants, keys_);
+  check_written_sizes(constants, layers);
   sort_by_chunks(layers[0], [&](Value value, std::size_t depth) {
     return chunk_of_atomic(constants, value, depth);
   });

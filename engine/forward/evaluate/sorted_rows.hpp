@@ -15,6 +15,7 @@ namespace entail::forward {
 // shallower compound terms come before deeper ones.
 class Ranking {
  public:
+  // Throws Error if one of the terms is too long to be written.
   Ranking(Database& database, std::span<const Relation* const> relations);
 
   [[nodiscard]] std::uint32_t key(Value value) const {

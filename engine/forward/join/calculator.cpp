@@ -374,7 +374,7 @@ void Calculator::accumulate(Aggregate function, Datum datum, Total& total) const
     total.sum += wide(datum);
   } else {
     require_number(datum);
-    total.reals.push_back(datum.real);
+    total.reals.add(finite(datum.real, "sum").real);
   }
   ++total.count;
 }
@@ -386,10 +386,7 @@ Value Calculator::conclude(Aggregate function, Total& total, Value empty_sum, bo
   if (function == Aggregate::sum && total.reals.empty()) {
     return encode(narrow(total.sum, is_unsigned, "sum"));
   }
-  // Floats round differently in another order, so the order is fixed.
-  std::ranges::sort(total.reals, [](double a, double b) { return std::strong_order(a, b) < 0; });
-  long double sum =
-      std::accumulate(total.reals.begin(), total.reals.end(), static_cast<long double>(total.sum));
+  long double sum = total.reals.value() + static_cast<long double>(total.sum);
   if (function == Aggregate::mean) sum /= total.count;
   return encode(finite(static_cast<double>(sum), "sum"));
 }

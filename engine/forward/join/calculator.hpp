@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/forward/join/float_sum.hpp"
 #include "engine/forward/join/patterns.hpp"
 #include "engine/forward/join/scratch.hpp"
 #include "engine/forward/rules/program.hpp"
@@ -34,7 +35,7 @@ inline bool is_small_integer(Datum datum) {
 struct Total {
   std::uint64_t count = 0;
   __int128_t sum = 0;
-  std::vector<double> reals;
+  FloatSum reals;
   Datum best{};
 };
 

@@ -61,8 +61,10 @@ void* Memory::cut(std::size_t bytes) {
     if (room > bytes) region.gaps.emplace(block + bytes, room - bytes);
     return block;
   }
-  const std::size_t size = std::max(usual_region, round_up_to_huge_pages(bytes));
+  std::size_t size = std::max(usual_region, round_up_to_huge_pages(bytes));
   std::byte* start = map_huge_pages(size);
+  // Under `ulimit -v` there may still be room for the block alone.
+  if (!start) start = map_huge_pages(size = round_up_to_huge_pages(bytes));
   if (!start) return nullptr;
   regions_.push_back({start, size, {}});
   if (size > bytes) regions_.back().gaps.emplace(start + bytes, size - bytes);

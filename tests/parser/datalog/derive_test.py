@@ -1,5 +1,6 @@
 """Soufflé programs, run by `entail derive`."""
 
+import math
 import random
 import textwrap
 import unittest
@@ -45,6 +46,18 @@ class Language(DatalogTest):
             v(-1). v(0 * -1.0). v(1).
             r(x) :- v(x), x >= 0, !(x < 0), x <= 0.5.""")
         self.assertEqual(rows, ["-0"])
+
+    def test_a_sum_of_floats_loses_nothing_on_the_way(self) -> None:
+        dice = random.Random(2)
+        values = [dice.uniform(-1, 1) * 10 ** dice.randrange(-30, 3) for _ in range(2000)]
+        values += [1e300, 5e-324, -1e300]
+        self.write("v.facts", "".join(f"{value!r}\n" for value in values))
+        rows = self.derive(".decl v, r(x: float)\n.input v\nr(s) :- s = sum x : v(x).")
+        self.assertEqual(float(rows[0]), math.fsum(values))
+
+    def test_a_term_too_long_to_write_is_refused_at_once(self) -> None:
+        tree = ".type T = [a: T, b: T]\n.decl r(t: T, d: number)\n.output r\nr(nil, 0).\n"
+        self.refuses(tree + "r([t, t], d + 1) :- r(t, d), d < 60.", "limit of 256 MiB")
 
     def test_functors(self) -> None:
         cases = {
