@@ -9,31 +9,11 @@ namespace {
 // Symmetry breaking is quadratic in the cells of a sort, and the first few do most of the good.
 constexpr std::size_t max_cells = 100;
 
-// CaDiCaL does not count its work for us, so we count its conflicts. Each was measured to take
-// about 60 ns times the square root of the size of the problem.
-class Stopper final : public CaDiCaL::Terminator, public CaDiCaL::Learner {
- public:
-  Stopper(Budget& budget, std::size_t literals)
-      : budget_(budget),
-        ticks_per_conflict_(
-            300 + static_cast<std::uint64_t>(9 * std::sqrt(static_cast<double>(literals)))) {}
-
-  bool learning(int) override {
-    budget_.spend(ticks_per_conflict_);
-    return false;
-  }
-
-  void learn(int) override {}
-
-  bool terminate() override {
-    budget_.spend(30);
-    return budget_.exhausted();
-  }
-
- private:
-  Budget& budget_;
-  std::uint64_t ticks_per_conflict_;
-};
+// A conflict was measured to take about 60 ns times the square root of the size of the problem.
+SatPrices prices_at(std::size_t literals) {
+  const auto growth = static_cast<std::uint64_t>(9 * std::sqrt(static_cast<double>(literals)));
+  return {.poll = 30, .conflict = 300 + growth, .learned_literal = 0};
+}
 
 }  // namespace
 
@@ -51,11 +31,6 @@ Encoding::Encoding(FlatProblem problem)
       atoms_(problem_.relations.size()),
       assumptions_(problem_.sorts.size()),
       cells_(problem_.sorts.size()) {
-  // Simplifying between the sizes was measured to cost more than it saves.
-  solver_.configure("plain");
-  solver_.set("quiet", 1);
-  solver_.set("phase", 0);
-  solver_.set("lucky", 0);
   std::vector<std::pair<std::ptrdiff_t, RelationNumber>> by_use(problem_.relations.size());
   for (RelationNumber i = 0; i < by_use.size(); ++i) by_use[i].second = i;
   for (const FlatClause& clause : problem_.clauses) {
@@ -251,34 +226,26 @@ Encoding::Outcome Encoding::solve(Budget& budget) {
   for (; next_clause_ < problem_.clauses.size(); ++next_clause_) {
     if (!ground(problem_.clauses[next_clause_], budget)) return Outcome::interrupted;
   }
-  for (const int assumption : assumptions_) {
-    if (assumption != 0) solver_.assume(assumption);
-  }
-  Stopper stopper(budget, literals_);
-  solver_.connect_terminator(&stopper);
-  solver_.connect_learner(&stopper);
-  constexpr int satisfiable = 10;
-  constexpr int unsatisfiable = 20;
-  const int result = solver_.solve();
-  solver_.disconnect_terminator();
-  solver_.disconnect_learner();
+  std::vector<int> assumptions = assumptions_;
+  std::erase(assumptions, 0);
+  const std::optional<bool> satisfiable = solver_.solve(budget, assumptions, prices_at(literals_));
   budget.spend(literals_ / 16);
-  if (result == satisfiable) return Outcome::model;
-  return result == unsatisfiable ? Outcome::too_small : Outcome::interrupted;
+  if (!satisfiable) return Outcome::interrupted;
+  return *satisfiable ? Outcome::model : Outcome::too_small;
 }
 
 std::vector<SortNumber> Encoding::sorts_to_blame() {
   std::vector<SortNumber> sorts;
   for (SortNumber sort = 0; sort < sizes_.size(); ++sort) {
     const bool large_enough = functions_[sort].empty() && sizes_[sort] >= constants_[sort].size();
-    if (!large_enough && solver_.failed(assumptions_[sort])) sorts.push_back(sort);
+    if (!large_enough && solver_.was_needed(assumptions_[sort])) sorts.push_back(sort);
   }
   return sorts;
 }
 
 Model Encoding::model(std::size_t symbols) {
   Model model{*std::ranges::max_element(sizes_)};
-  const auto is_true = [&](int atom) { return atom != 0 && solver_.val(atom) > 0; };
+  const auto is_true = [&](int atom) { return atom != 0 && solver_.is_true(atom); };
   for (RelationNumber number = 0; number < symbols; ++number) {
     const Atoms& atoms = atoms_[number];
     Table& table = model.tables.emplace_back(Table{atoms.extents});

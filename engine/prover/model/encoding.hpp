@@ -5,10 +5,10 @@
 // too small (Reger, Suda and Voronkov, "Finding finite models in multi-sorted first-order logic").
 #pragma once
 
-#include <cadical.hpp>
 #include <cstddef>
 #include <vector>
 
+#include "engine/prover/core/sat_solver.hpp"
 #include "engine/prover/model/flatten.hpp"
 #include "engine/prover/model/model.hpp"
 
@@ -71,7 +71,7 @@ class Encoding {
   FlatProblem problem_;
   std::vector<std::vector<RelationNumber>> constants_;  // by sort, the most used first
   std::vector<std::vector<RelationNumber>> functions_;  // the others, likewise
-  CaDiCaL::Solver solver_;
+  SatSolver solver_;
   int variables_ = 0;
   std::size_t literals_ = 0;
   std::size_t charged_ = 0;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "engine/prover/core/sat_solver.hpp"
 #include "engine/prover/index/code_tree.hpp"
-#include "engine/prover/saturation/sat_solver.hpp"
 
 namespace entail::prover {
 namespace {

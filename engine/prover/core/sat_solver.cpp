@@ -1,4 +1,4 @@
-#include "engine/prover/saturation/sat_solver.hpp"
+#include "engine/prover/core/sat_solver.hpp"
 
 #include <cadical.hpp>
 
@@ -10,26 +10,27 @@ constexpr int unsatisfiable = 20;
 
 class Charger final : public CaDiCaL::Terminator, public CaDiCaL::Learner {
  public:
-  explicit Charger(Budget& budget) : budget_(budget) {}
+  Charger(Budget& budget, SatPrices prices) : budget_(budget), prices_(prices) {}
 
   bool terminate() override {
-    budget_.spend(40);
+    budget_.spend(prices_.poll);
     return budget_.exhausted();
   }
   bool learning(int size) override {
-    budget_.spend(500 + 30 * static_cast<std::uint64_t>(size));
+    budget_.spend(prices_.conflict + prices_.learned_literal * static_cast<std::uint64_t>(size));
     return false;
   }
   void learn(int /*literal*/) override {}
 
  private:
   Budget& budget_;
+  SatPrices prices_;
 };
 
 }  // namespace
 
 SatSolver::SatSolver() : solver_(std::make_unique<CaDiCaL::Solver>()) {
-  solver_->configure("plain");
+  solver_->configure("plain");  // simplifying between calls was measured to cost more than it saves
   solver_->set("quiet", 1);
   solver_->set("lucky", 0);  // a lucky model would ignore the preferences
   solver_->set("phase", 0);
@@ -43,10 +44,13 @@ void SatSolver::add(std::span<const int> clause) {
   solver_->add(0);
 }
 
+void SatSolver::add(int literal) { solver_->add(literal); }
+
 void SatSolver::prefer(int literal) { solver_->phase(literal); }
 
-std::optional<bool> SatSolver::solve(Budget& budget, std::span<const int> assumptions) {
-  Charger charger(budget);
+std::optional<bool> SatSolver::solve(Budget& budget, std::span<const int> assumptions,
+                                     SatPrices prices) {
+  Charger charger(budget, prices);
   solver_->connect_terminator(&charger);
   solver_->connect_learner(&charger);
   for (const int literal : assumptions) solver_->assume(literal);
@@ -57,6 +61,7 @@ std::optional<bool> SatSolver::solve(Budget& budget, std::span<const int> assump
   return status == satisfiable;
 }
 
+// Versions of CaDiCaL differ on the sign of the value of a negative literal.
 bool SatSolver::is_true(int literal) {
   return (solver_->val(literal > 0 ? literal : -literal) > 0) == (literal > 0);
 }
