@@ -6,11 +6,10 @@
 #include <cstdlib>
 #include <memory>
 #include <tao/pegtl/ascii.hpp>
-#include <tao/pegtl/memory_input.hpp>
-#include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 #include <tao/pegtl/utf8.hpp>
 
+#include "parser/source/match.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::textbook {
@@ -29,14 +28,14 @@ struct Meaning {
 constexpr Meaning meanings[] = {
     {forall, {}, "∀ \uF022 \\forall", "forall all for_all"},
     {exists, {}, "∃ \uF024 \\exists", "exists exist some"},
-    {negation, {}, "¬ ￢ ⌐ ~ ∼ ˜ 〜 ! - − \uF0D8 \\neg \\lnot \\+", "not"},
+    {negation, {}, "¬ ￢ ⌐ ~ ∼ ˜ 〜 ! - \uF0D8 \\neg \\lnot \\+", "not"},
     {infix, Infix::conjunction, "∧ ⋀ & && ^ /\\ \uF0D9 \\land \\wedge", "and Λ"},
     {infix, Infix::disjunction, "∨ ⋁ | || \\/ \uF0DA \\lor \\vee", "or v"},
     {infix, Infix::negated_conjunction, "⊼ ↑ ~&", "nand"},
     {infix, Infix::negated_disjunction, "⊽ ↓ ~|", "nor"},
     {infix, Infix::exclusive_or, "⊕ ⊻ <~> \\oplus", "xor"},
     {infix, Infix::implication,
-     "→ ⇒ ⊃ ⟶ ⟹ ➔ ￫ -> => --> ==> −> –> —> \uF0AE \uF0DE \uF0E0 \\to \\rightarrow \\Rightarrow "
+     "→ ⇒ ⊃ ⟶ ⟹ ➔ ￫ -> => --> ==> –> —> \uF0AE \uF0DE \uF0E0 \\to \\rightarrow \\Rightarrow "
      "\\implies \\supset",
      "implies"},
     {infix, Infix::reverse_implication, "← ⇐ ⟵ ⟸ <- <= \\leftarrow \\Leftarrow", ""},
@@ -63,7 +62,8 @@ using namespace tao::pegtl;
 struct Comment : seq<sor<one<'%', '#'>, two<'/'>>, star<not_one<'\n', '\r'>>> {};
 struct BlockComment : seq<string<'/', '*'>, until<string<'*', '/'>>> {};
 struct Layout : star<sor<one<' ', '\t', '\f', '\v'>, Comment, BlockComment>> {};
-struct Number : seq<plus<digit>, opt<one<'.'>, plus<digit>>, not_at<identifier_other>> {};
+struct Number
+    : seq<opt<one<'-'>>, plus<digit>, opt<one<'.'>, plus<digit>>, not_at<identifier_other>> {};
 
 template <char Quote>
 struct Quoted
@@ -75,13 +75,6 @@ struct Quotation : sor<Quoted<'\''>, Quoted<'"'>> {};
 struct GluedVariable : seq<lower, star<digit>, at<upper, star<identifier_other>, one<'('>>> {};
 
 }  // namespace grammar
-
-template <class Rule>
-std::size_t match(std::string_view text) {
-  using namespace tao::pegtl;
-  memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> input(text.data(), text.size(), "");
-  return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
-}
 
 // Calls `visit` on each of the spellings.
 template <class Visit>
@@ -96,6 +89,7 @@ void for_each_spelling(std::string_view spellings, Visit visit) {
 // The ASCII that a character is a mere variant of, or else the character.
 std::string plain_form(std::string_view character, char32_t code) {
   if (code == U'‘' || code == U'’' || code == U'′') return "'";
+  if (code == U'−') return "-";
   if (code == U'“' || code == U'”') return "\"";
   if (code == U'\u200B' || code == U'\uFEFF' || utf8::is_space(code)) return " ";
   const std::string text(character);
@@ -219,12 +213,16 @@ std::vector<Token> tokenize(const Source& source, prover::Meter& meter) {
   return tokens;
 }
 
+std::string in_small_letters(std::string word) {
+  for (char& letter : word)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return word;
+}
+
 Token as_keyword(const Token& token) {
   Token keyword = token;
   if (token.kind != name) return keyword;
-  std::string word = token.text;
-  for (char& letter : word)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  const std::string word = in_small_letters(token.text);
   for (const Meaning& meaning : meanings) {
     for_each_spelling(meaning.words, [&](std::string_view spelling) {
       if (spelling != word) return;

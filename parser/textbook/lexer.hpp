@@ -47,6 +47,9 @@ struct Token {
 // Throws Error.
 std::vector<Token> tokenize(const Source& source, prover::Meter& meter);
 
+// Of ASCII only, whatever the locale.
+std::string in_small_letters(std::string word);
+
 // What a name means where it is a keyword, in any case; `name` if it is none.
 Token as_keyword(const Token& token);
 

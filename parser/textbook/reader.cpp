@@ -30,6 +30,22 @@ bool closes(const Token& closing, const Token& opening) {
   return std::ranges::find(pairs, opening.text + closing.text) != std::end(pairs);
 }
 
+// At the start of a line, what follows a word such as "or" tells the connective from a predicate.
+bool has_operand(const Token& word, const Token& next) {
+  switch (as_keyword(next).kind) {
+    case name:
+    case quoted:
+    case number:
+    case forall:
+    case exists:
+    case negation:
+    case TokenKind::truth:
+    case TokenKind::falsity: return true;
+    case open: return next.spaced && word.text.size() > 1;  // V (x) is an atom
+    default: return false;
+  }
+}
+
 // Books disagree on how far a quantifier reaches in ∀x P(x) → Q(x). Here it covers just the next
 // operand, unless that would leave a later x of the same bracket unbound. Then it reaches to the
 // end of that bracket, and so do the quantifiers next to it. A first reading finds those cases.
@@ -110,11 +126,13 @@ class Reader {
     source_.fail(token.offset, std::move(message));
   }
 
+  [[noreturn]] void refuse_arithmetic(const Token& token) const {
+    fail(token, "there is no arithmetic here; write a function or predicate, such as Less(x, y)");
+  }
+
   [[noreturn]] void fail_expecting(const std::string& what) const {
     const Token& found = peek();
-    if (found.kind == unknown && found.text.find_first_of("<>+*/") == 0) {
-      fail(found, "there is no arithmetic here; write a function or predicate, such as Less(x, y)");
-    }
+    if (found.kind == unknown && found.text.find_first_of("<>+*/") == 0) refuse_arithmetic(found);
     if (found.kind == unknown)
       fail(found, "this character is no part of the notation; expected " + what);
     fail(found, "expected " + what + (found.kind == end ? ", but the text ends" : ""));
@@ -141,10 +159,9 @@ class Reader {
 
   // "Goal: P" would otherwise assert P.
   void refuse_goal_label() const {
-    static constexpr std::string_view words[] = {"goal",     "prove",      "query",
-                                                 "question", "conclusion", "show"};
-    std::string word = peek().text;
-    if (!word.empty()) word[0] = static_cast<char>(word[0] | ' ');
+    static constexpr std::string_view words[] = {"goal",       "prove", "query",      "question",
+                                                 "conclusion", "show",  "conjecture", "therefore"};
+    const std::string word = in_small_letters(peek().text);
     std::size_t next = 2;
     while (peek(next).kind == line_end) ++next;
     if (peek(next).kind != goal && std::ranges::find(words, word) != std::end(words)) {
@@ -186,7 +203,8 @@ class Reader {
       // A line that starts with a connective can only continue the one before it.
       std::size_t ahead = 0;
       while (peek(ahead).kind == line_end) ++ahead;
-      const Token next = ahead == 0 ? as_keyword(peek()) : peek(ahead);
+      const bool may_be_word = ahead == 0 || has_operand(peek(ahead), peek(ahead + 1));
+      const Token next = may_be_word ? as_keyword(peek(ahead)) : peek(ahead);
       if (next.kind != infix) break;
       at_ += ahead + 1;
       builder_.infix(next.infix);
@@ -307,7 +325,8 @@ class Reader {
     }
     if (peek().kind == unknown) fail_expecting("a connective");
     if (left.name->kind == number) fail(*left.name, "a number is no formula");
-    if (left.first_argument == arguments_.size() && bound_variable(*left.name)) {
+    if (left.first_argument == arguments_.size() && left.name->kind == name &&
+        bound_variable(left.name->text)) {
       fail(*left.name, "a variable stands for an object, and is no formula");
     }
     return theory_.formulas.atom(make(left, SymbolKind::predicate));
@@ -341,17 +360,32 @@ class Reader {
     }
   }
 
-  Term bound_variable(const Token& token) {
-    if (token.kind != name || !theory_.variables.contains(token.text)) return {};
-    const Term variable = theory_.variables.intern(token.text);
+  Term bound_variable(std::string_view text) {
+    if (!theory_.variables.contains(text)) return {};
+    const Term variable = theory_.variables.intern(text);
     return builder_.binds(variable) ? variable : Term{};
+  }
+
+  // x-1 and n-m have the form of names, as x-ray has, but nobody means them so.
+  bool is_subtraction(std::string_view text) {
+    if (text.find('-') == text.npos) return false;
+    bool has_variable = false;
+    for (std::size_t start = 0; start < text.size();) {
+      const std::string_view part = text.substr(start, text.find('-', start) - start);
+      const bool is_variable = bound_variable(part) || is_variable_letter(part);
+      if (!is_variable && part.find_first_not_of("0123456789") != part.npos) return false;
+      has_variable = has_variable || is_variable;
+      start += part.size() + 1;
+    }
+    return has_variable;
   }
 
   Term make(const Application& application, SymbolKind kind) {
     const Token& token = *application.name;
     const auto arguments = std::span(arguments_).subspan(application.first_argument);
     if (token.kind == name && arguments.empty() && kind == SymbolKind::function) {
-      if (const Term variable = bound_variable(token)) return variable;
+      if (const Term variable = bound_variable(token.text)) return variable;
+      if (is_subtraction(token.text)) refuse_arithmetic(token);
       if (reach_.unbound(token.text) || is_variable_letter(token.text)) {
         if (first_unbound_ == nullptr) first_unbound_ = &token;
         return theory_.variables.intern(token.text);

@@ -83,7 +83,19 @@ TEST_CASE("only bound names and the letters u to z are variables") {
   CHECK(fault("?- P(x)").starts_with("1:6: x needs a quantifier in a goal"));
 }
 
+TEST_CASE("a word that begins a line continues the formula only if an operand follows") {
+  CHECK(read("P\nor (Q)\nand not R") == "P ∨ (Q ∧ ¬R)");
+  CHECK(read("P\nOr(a)\nV (a)\nV ∧ W") == "P; Or(a); V(a); V ∧ W");
+}
+
+TEST_CASE("a minus is a sign, a hyphen or a negation, but no subtraction") {
+  CHECK(read("-1 = f(−2.50) ∧ -P(x-ray, B-52)") == "-1 = f(-2.5) ∧ ¬P(x-ray, B-52)");
+  CHECK(fault("P(x-1)").starts_with("1:3: there is no arithmetic"));
+  CHECK(fault("∀n ∀m P(n−m)").starts_with("1:9: there is no arithmetic"));
+}
+
 TEST_CASE("faults name their cause") {
+  CHECK(fault("CONJECTURE: A").starts_with("1:1: a label does not make a goal"));
   CHECK(fault("A\n∀x (P(x) → Q(x)\nP(a)") == "2:4: this bracket is never closed");
   CHECK(fault("(A ∨ B]") == "1:7: this bracket does not match the ( that it closes");
   CHECK(fault("A ∧") == "1:4: expected a formula, but the text ends");
