@@ -10,6 +10,10 @@ namespace {
 
 using enum Connective;
 
+// Each equivalence doubles the quantifiers in it, and with them the Skolem functions. In a nest
+// deeper than this, the size of the clause form matters more than the number of names.
+constexpr std::uint32_t deep_nest = 64;
+
 class Namer {
  public:
   Namer(Theory& theory, std::uint32_t limit, Meter& meter)
@@ -22,9 +26,10 @@ class Namer {
   Named run(Formula root) {
     const auto enter = [&](const Task& task, std::vector<Task>& parts) {
       const Connective connective = formulas_.connective(task.formula);
+      const std::uint32_t equivalences = task.equivalences + (connective == equivalence ? 1 : 0);
       std::size_t position = 0;
       for (const Formula operand : formulas_.operands(task.formula)) {
-        parts.push_back({operand, task.polarity.of_operand(connective, position++)});
+        parts.push_back({operand, task.polarity.of_operand(connective, position++), equivalences});
       }
     };
     const Counted result = recurse<Counted>(
@@ -37,6 +42,7 @@ class Namer {
   struct Task {
     Formula formula;
     Polarity polarity;
+    std::uint32_t equivalences = 0;  // that it stands in
   };
 
   // With the number of its clauses, and of those of its negation. Doubles cannot overflow.
@@ -109,10 +115,13 @@ class Namer {
 
   void shrink_equivalence(const Task& task, std::span<Counted> parts) {
     const auto size = [](const Counted& part) { return part.asserted + part.denied; };
+    const bool quantified =
+        formulas_.contains(task.formula, forall) || formulas_.contains(task.formula, exists);
+    const double limit = quantified && task.equivalences > deep_nest ? 1 : limit_;
     for (;;) {
       const Counted whole = count(equivalence, parts);
-      const bool fits = (!task.polarity.positive || whole.asserted <= limit_) &&
-                        (!task.polarity.negative || whole.denied <= limit_);
+      const bool fits = (!task.polarity.positive || whole.asserted <= limit) &&
+                        (!task.polarity.negative || whole.denied <= limit);
       Counted& larger = size(parts[0]) > size(parts[1]) ? parts[0] : parts[1];
       if (fits || size(larger) == size(Counted{})) return;
       name(larger, {true, true});
