@@ -3,7 +3,8 @@
 //   const auto results = entail::prove(entail::LogicText::from_file("fido.fol"));
 //   std::cout << results[0].report;
 //
-// The functions share no state, so they may run in several threads at once.
+// The functions share no state, so they may run in several threads at once. They need little of
+// the calling thread's stack.
 #pragma once
 
 #include <atomic>
@@ -29,7 +30,7 @@ struct LogicText {
   static LogicText from_file(const std::string& path);
 };
 
-// What one call may use, for reading, clausifying and searching together.
+// What one call may use, for reading, clausifying, searching and listing the answers together.
 struct LogicLimits {
   std::optional<double> seconds;
   std::optional<std::size_t> bytes;              // by default, half of the machine's memory
@@ -67,6 +68,7 @@ struct ProveOptions {
   // By default TSTP for a TPTP problem, and otherwise text.
   std::optional<ProofFormat> format;
   // Called a few times a second with the number of clauses generated, by one thread at a time.
+  // The prover is then on a stack of its own.
   std::function<void(std::uint64_t)> on_progress;
 };
 

@@ -28,6 +28,34 @@ std::optional<Infix> infix_of(const Token& token) {
 
 Formula FormulaReader::read(Language language) {
   language_ = language;
+  std::size_t brackets = 0;
+  for (; lexer_.accept("("); ++brackets) meter_.tick();
+  if (language == Language::fof && lexer_.at("[")) {
+    const Formula sequent = read_sequent();
+    for (; brackets > 0; --brackets) lexer_.expect(")");
+    return sequent;
+  }
+  for (; brackets > 0; --brackets) builder_.open_bracket();
+  return read_logic_formula();
+}
+
+// [a, b] --> [c, d] is (a & b) => (c | d).
+Formula FormulaReader::read_sequent() {
+  const Formula premise = read_tuple(Connective::conjunction);
+  lexer_.expect("-->");
+  const Formula conclusion = read_tuple(Connective::disjunction);
+  return theory_.formulas.binary(Connective::implication, premise, conclusion);
+}
+
+Formula FormulaReader::read_tuple(Connective junction) {
+  std::vector<Formula> members;
+  for (lexer_.expect("["); !lexer_.accept("]"); members.push_back(read_logic_formula())) {
+    if (!members.empty()) lexer_.expect(",");
+  }
+  return theory_.formulas.junction(junction, members);
+}
+
+Formula FormulaReader::read_logic_formula() {
   for (;;) {
     read_prefixes();
     builder_.operand(read_atomic());
@@ -91,7 +119,11 @@ Formula FormulaReader::read_atomic() {
     const Term rhs = make(read_application(), SymbolKind::function);
     return theory_.formulas.literal({theory_.terms.make(equality_symbol, {lhs, rhs}), positive});
   }
-  if (left.name.text == "$distinct" && language_ == Language::fof) return all_distinct();
+  if (left.name.text == "$distinct") {
+    if (language_ == Language::cnf) lexer_.fail(left.name, "$distinct is no literal; use fof");
+    if (arguments_.empty()) lexer_.fail(left.name, "$distinct needs arguments");
+    return all_distinct();
+  }
   if (left.name.kind == TokenKind::variable) {
     lexer_.fail(left.name, "a variable is no formula; a predicate starts with a small letter");
   }

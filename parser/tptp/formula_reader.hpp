@@ -25,6 +25,9 @@ class FormulaReader {
     std::size_t first_argument;
   };
 
+  prover::Formula read_sequent();
+  prover::Formula read_tuple(prover::Connective junction);
+  prover::Formula read_logic_formula();
   void read_prefixes();
   void read_quantifier(prover::Connective quantifier);
   prover::Formula read_atomic();

@@ -1,11 +1,10 @@
 #include "parser/tptp/lexer.hpp"
 
 #include <tao/pegtl/ascii.hpp>
-#include <tao/pegtl/memory_input.hpp>
-#include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 #include <tao/pegtl/utf8.hpp>
 
+#include "parser/source/match.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::tptp {
@@ -27,27 +26,26 @@ struct Dollar : seq<rep_min_max<1, 2, one<'$'>>, Word> {};
 struct Printable : sor<range<' ', '~'>, tao::pegtl::utf8::range<0xA0, 0x10FFFF>> {};
 
 template <char Quote>
-struct Quoted : seq<one<Quote>, until<one<Quote>, opt<one<'\\'>>, Printable>> {};
+struct QuotedCharacter
+    : sor<seq<one<'\\'>, one<Quote, '\\'>>, seq<not_at<one<Quote, '\\'>>, Printable>> {};
+template <char Quote>
+struct OpenQuote : seq<one<Quote>, star<QuotedCharacter<Quote>>> {};
+template <char Quote>
+struct Quoted : seq<OpenQuote<Quote>, one<Quote>> {};
+struct UnfinishedQuote : sor<OpenQuote<'\''>, OpenQuote<'"'>> {};
 
 struct Digits : plus<digit> {};
 struct Integer : seq<opt<one<'+', '-'>>, Digits> {};
 struct Denominator : seq<one<'/'>, star<one<'0'>>, range<'1', '9'>, star<digit>> {};
 struct Exponent : seq<one<'e', 'E'>, opt<one<'+', '-'>>, rep_min_max<1, 9, digit>> {};
+struct LongExponent : seq<one<'e', 'E'>, Integer> {};
 struct Number : seq<Integer, sor<Denominator, seq<opt<one<'.'>, Digits>, opt<Exponent>>>> {};
 
 struct Sign : sor<string<'<', '=', '>'>, string<'<', '~', '>'>, string<'<', '='>, string<'=', '>'>,
-                  seq<one<'~'>, one<'|', '&'>>, string<'!', '='>,
+                  seq<one<'~'>, one<'|', '&'>>, string<'!', '='>, string<'-', '-', '>'>,
                   seq<not_at<one<'\'', '"'>>, not_at<string<'/', '*'>>, range<'!', '~'>>> {};
 
 }  // namespace grammar
-
-// The length of the match at the start of `text`, or 0.
-template <class Rule>
-std::size_t match(std::string_view text) {
-  using namespace tao::pegtl;
-  memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> input(text.data(), text.size(), "");
-  return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
-}
 
 }  // namespace
 
@@ -68,15 +66,23 @@ Token Lexer::scan(std::size_t offset) const {
   if (rest.empty()) return token(TokenKind::end, 0);
   if (const auto size = match<grammar::Word>(rest)) return token(TokenKind::word, size);
   if (const auto size = match<grammar::Variable>(rest)) return token(TokenKind::variable, size);
-  if (const auto size = match<grammar::Number>(rest)) return token(TokenKind::number, size);
+  if (const auto size = match<grammar::Number>(rest)) {
+    if (match<grammar::LongExponent>(rest.substr(size)) > 0)
+      source_.fail(offset, "an exponent may have at most nine digits");
+    return token(TokenKind::number, size);
+  }
   if (const auto size = match<grammar::Dollar>(rest)) return token(TokenKind::dollar, size);
   if (const auto size = match<grammar::Sign>(rest)) return token(TokenKind::sign, size);
   if (const auto size = match<grammar::Quoted<'\''>>(rest)) return token(TokenKind::quoted, size);
   if (const auto size = match<grammar::Quoted<'"'>>(rest)) return token(TokenKind::distinct, size);
   if (rest[0] == '/') source_.fail(offset, "this comment is never closed");
-  if (rest[0] == '\'' || rest[0] == '"')
+  if (const auto size = match<grammar::UnfinishedQuote>(rest)) {
+    if (rest.substr(size).starts_with('\\'))
+      source_.fail(offset + size,
+                   "in quotes, a backslash may stand only before a quote or another");
     source_.fail(offset,
                  "this quote is not closed on its line, or holds what is no printable UTF-8");
+  }
   if (utf8::first_invalid(rest.substr(0, 4)) == 0) {
     source_.fail(offset, "this is not UTF-8 text; save the file as UTF-8");
   }

@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
-#include <optional>
-#include <set>
 #include <unordered_map>
 
+#include "engine/prover/core/deep_stack.hpp"
+#include "engine/prover/core/refutation.hpp"
 #include "entail/spelling.hpp"
 #include "parser/tptp/formula_reader.hpp"
 
@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t max_include_depth = 200;
+constexpr std::size_t shallow_include_depth = 8;  // fits on the stack of any thread
 
 constexpr std::pair<std::string_view, Role> roles[] = {
     {"axiom", Role::axiom},           {"hypothesis", Role::hypothesis},
@@ -26,7 +27,16 @@ constexpr std::pair<std::string_view, Role> roles[] = {
     {"question", Role::question},     {"definition", Role::axiom},
     {"lemma", Role::axiom},           {"theorem", Role::axiom},
     {"corollary", Role::axiom},       {"assumption", Role::hypothesis},
-    {"plain", Role::axiom},           {"unknown", Role::axiom}};
+    {"plain", Role::axiom},           {"unknown", Role::axiom},
+    {"interpretation", Role::axiom},  {"fi_domain", Role::axiom},
+    {"fi_functors", Role::axiom},     {"fi_predicates", Role::axiom}};
+
+std::string read_name(Lexer& lexer) {
+  const TokenKind kind = lexer.peek().kind;
+  if (kind == TokenKind::quoted) return unquote(lexer.take().text);
+  if (kind == TokenKind::sign || kind == TokenKind::end) lexer.fail_expecting("a name");
+  return std::string(lexer.take().text);
+}
 
 // Reads `language(name, role, formula` and what may follow, for problems and proofs alike.
 class EntryReader {
@@ -40,20 +50,13 @@ class EntryReader {
 
   Lexer lexer;
 
-  std::string read_name() {
-    const TokenKind kind = lexer.peek().kind;
-    if (kind == TokenKind::quoted) return unquote(lexer.take().text);
-    if (kind == TokenKind::sign || kind == TokenKind::end) lexer.fail_expecting("a name");
-    return std::string(lexer.take().text);
-  }
-
   Statement read_statement() {
     Statement statement{.file = file_};
     statement.line =
         static_cast<std::uint32_t>(lexer.source().line_at(lexer.offset_of(lexer.peek())));
     const Language language = read_language();
     lexer.expect("(");
-    statement.name = read_name();
+    statement.name = read_name(lexer);
     lexer.expect(",");
     statement.role = read_role();
     lexer.expect(",");
@@ -65,6 +68,19 @@ class EntryReader {
     return statement;
   }
 
+  // The name of the entry that comes next, in whichever language.
+  [[nodiscard]] std::string next_name() const {
+    Lexer ahead = lexer;
+    open_entry(ahead);
+    return read_name(ahead);
+  }
+
+  void skip_entry() {
+    open_entry(lexer);
+    lexer.skip_item();
+    read_end();
+  }
+
   void read_end() {
     while (lexer.accept(",")) lexer.skip_item();
     if (!lexer.accept(")")) lexer.fail_expecting("a connective or ')'");
@@ -72,6 +88,12 @@ class EntryReader {
   }
 
  private:
+  static void open_entry(Lexer& lexer) {
+    if (lexer.peek().kind != TokenKind::word) lexer.fail_expecting("fof, cnf or include");
+    lexer.take();
+    lexer.expect("(");
+  }
+
   Language read_language() {
     if (lexer.accept("fof")) return Language::fof;
     if (lexer.accept("cnf")) return Language::cnf;
@@ -89,6 +111,8 @@ class EntryReader {
     for (const auto& [name, role] : roles) {
       if (name == word.text) return role;
     }
+    if (word.text == "type" || word.text == "logic")
+      refuse(lexer.source(), lexer.offset_of(word), "the role " + std::string(word.text));
     std::vector<std::string_view> names;
     for (const auto& role : roles) names.push_back(role.first);
     lexer.fail(word,
@@ -121,8 +145,11 @@ class ProblemReader {
     reading_.push_back({source.name(), fs::weakly_canonical(source.name(), ignored)});
     EntryReader entries(source, theory_, meter_);
     while (entries.lexer.peek().kind != TokenKind::end) {
+      meter_.tick();
       if (entries.lexer.accept("include")) {
         read_include(entries);
+      } else if (!selections_.empty() && !select(entries.next_name())) {
+        entries.skip_entry();
       } else {
         theory_.add(entries.read_statement());
         entries.read_end();
@@ -137,30 +164,51 @@ class ProblemReader {
     fs::path canonical;
   };
 
+  struct Wanted {
+    Token token;
+    bool found = false;
+  };
+  using Selection = std::map<std::string, Wanted>;  // by the name of the formula
+
   void read_include(EntryReader& entries) {
     Lexer& lexer = entries.lexer;
     lexer.expect("(");
-    if (lexer.peek().kind != TokenKind::quoted) lexer.fail_expecting("a file name in 'quotes'");
-    const Token file = lexer.take();
-    std::optional<std::map<std::string, Token>> selection;
-    if (lexer.accept(",") && !lexer.accept("*")) {
-      lexer.expect("[");
-      for (selection.emplace(); !lexer.accept("]");) {
-        if (!selection->empty()) lexer.expect(",");
-        const Token name = lexer.peek();
-        selection->emplace(entries.read_name(), name);
-      }
-    }
-    entries.read_end();
+    const Token file = lexer.peek();
+    if (file.kind != TokenKind::quoted && file.kind != TokenKind::word)
+      lexer.fail_expecting("a file name in 'quotes'");
+    const std::string name = read_name(lexer);
+    const bool selects = lexer.accept(",") && !lexer.accept("*");
+    if (selects) selections_.push_back(read_selection(lexer));
+    if (lexer.accept(",")) refuse(lexer.source(), lexer.offset_of(lexer.peek()), "a name space");
+    if (!lexer.accept(")")) lexer.fail_expecting("')' after the file name in 'quotes'");
+    lexer.expect(".");
 
-    const std::size_t first = theory_.statements.size();
     lexer.source().require_file_access(lexer.offset_of(file));
-    read(Source::read(resolve(lexer, file)));
-    if (selection) select(lexer, *selection, first);
+    const Source included = Source::read(resolve(lexer, file, name));
+    if (reading_.size() == shallow_include_depth) {
+      on_deep_stack([&] { read(included); });
+    } else {
+      read(included);
+    }
+    if (!selects) return;
+    for (const auto& [formula, wanted] : selections_.back()) {
+      if (!wanted.found) lexer.fail(wanted.token, "the included file has no formula of this name");
+    }
+    selections_.pop_back();
   }
 
-  [[nodiscard]] std::string resolve(const Lexer& lexer, const Token& file) const {
-    const std::string name = unquote(file.text);
+  static Selection read_selection(Lexer& lexer) {
+    Selection selection;
+    for (lexer.expect("["); !lexer.accept("]");) {
+      if (!selection.empty()) lexer.expect(",");
+      const Token token = lexer.peek();
+      selection.emplace(read_name(lexer), Wanted{token});
+    }
+    return selection;
+  }
+
+  [[nodiscard]] std::string resolve(const Lexer& lexer, const Token& file,
+                                    const std::string& name) const {
     std::vector<fs::path> places;
     for (auto open = reading_.rbegin(); open != reading_.rend(); ++open) {
       places.push_back(open->given.parent_path() / name);
@@ -186,25 +234,19 @@ class ProblemReader {
     return found->string();
   }
 
-  // Keeps, of the statements from `first` on, those that are named.
-  void select(const Lexer& lexer, const std::map<std::string, Token>& names, std::size_t first) {
-    std::vector<Statement>& statements = theory_.statements;
-    std::set<std::string> found;
-    const auto unwanted = [&](const Statement& statement) {
-      if (!names.contains(statement.name)) return true;
-      found.insert(statement.name);
-      return false;
-    };
-    const auto included = statements.begin() + static_cast<std::ptrdiff_t>(first);
-    statements.erase(std::remove_if(included, statements.end(), unwanted), statements.end());
-    for (const auto& [name, token] : names) {
-      if (!found.contains(name)) lexer.fail(token, "the included file has no formula of this name");
-    }
+  // Whether a formula of this name passes each selection, from the innermost outward.
+  bool select(const std::string& name) {
+    return std::all_of(selections_.rbegin(), selections_.rend(), [&](Selection& selection) {
+      const auto entry = selection.find(name);
+      if (entry != selection.end()) entry->second.found = true;
+      return entry != selection.end();
+    });
   }
 
   Theory& theory_;
   Meter& meter_;
   std::vector<OpenFile> reading_;
+  std::vector<Selection> selections_;  // of the open includes that have one
 };
 
 class ProofReader {
@@ -236,7 +278,10 @@ class ProofReader {
       return;
     }
     lexer_.expect("(");
-    line.rule = entries_.read_name();
+    line.rule = read_name(lexer_);
+    // TPTP has one word for all definitions. That of a term is the one that is a clause.
+    if (line.rule == rules::definition && line.is_clause)
+      line.rule = rule_name(Rule::term_definition);
     if (inferred) {
       lexer_.expect(",");
       lexer_.skip_item();
@@ -253,7 +298,7 @@ class ProofReader {
 
   LineId read_parent() {
     const Token token = lexer_.peek();
-    const auto parent = lines_.find(entries_.read_name());
+    const auto parent = lines_.find(read_name(lexer_));
     if (lexer_.at("(")) {
       lexer_.fail(token,
                   "a parent must be the name of a step: a nested inference hides its formula");

@@ -52,7 +52,7 @@ void write_source(std::string& out, const Theory& theory, const Notation& notati
     const std::string& file = theory.files[statement.file];
     out += "file(" + quote(file.empty() ? "-" : file) + "," + formula_name(statement.name) + ")";
   } else if (line.parents.empty() && !line.new_symbols.empty()) {
-    out += "introduced(" + line.rule + ",[";
+    out += "introduced(definition,[";
     write_new_symbols(out, notation, "definition", line);
     out += "],[])";
   } else {
@@ -111,7 +111,8 @@ std::string quote(std::string_view text, char mark) {
 }
 
 std::string formula_name(std::string_view name) {
-  const bool integer = !name.empty() && name.find_first_not_of("0123456789") == name.npos;
+  const bool integer = !name.empty() && name.find_first_not_of("0123456789") == name.npos &&
+                       (name == "0" || name[0] != '0');
   return integer || is_word(name) ? std::string(name) : quote(name);
 }
 
@@ -122,7 +123,8 @@ void Notation::write_symbol(std::string& out, SymbolId id) const {
   const std::string_view name = given_name(symbol);
   if (is_string(symbol)) {
     out += quote(name, '"');
-  } else if (symbol.origin == SymbolOrigin::distinct || is_word(name)) {
+  } else if (symbol.origin == SymbolOrigin::distinct || is_word(name) ||
+             symbol.name.starts_with("$$")) {
     out += name;
   } else {
     out += quote(name);
@@ -155,7 +157,7 @@ void Notation::write_quantifier(std::string& out, Connective quantifier,
   out += "]: ";
 }
 
-std::string write_clauses(Theory& theory) {
+std::string write_clauses(const Theory& theory) {
   const Notation notation(theory);
   std::string out;
   std::size_t number = 0;
@@ -163,7 +165,7 @@ std::string write_clauses(Theory& theory) {
     const Role role = theory.statements[clause.statement].role;
     out += "cnf(c" + std::to_string(++number) + ", ";
     out.append(role_name(is_goal(role) ? Role::negated_conjecture : role)).append(", ");
-    notation.write(out, theory.formulas.clause(clause.literals));
+    notation.write(out, clause.literals);
     out += ").\n";
   }
   return out;

@@ -29,7 +29,7 @@ class Notation final : public prover::Notation {
 };
 
 // The clauses of the theory, as a problem in CNF.
-std::string write_clauses(prover::Theory& theory);
+std::string write_clauses(const prover::Theory& theory);
 
 // A TSTP derivation, a line for each step.
 std::string write_proof(const prover::Theory& theory, const prover::Proof& proof);

@@ -9,6 +9,7 @@
 #include "engine/term/list.hpp"
 #include "parser/textbook/writer.hpp"
 #include "stdlib/builtins/builtins.hpp"
+#include "stdlib/loader/allowance.hpp"
 #include "stdlib/loader/messages.hpp"
 #include "stdlib/logic/knowledge.hpp"
 #include "stdlib/logic/report.hpp"
@@ -22,7 +23,7 @@ using prover::Theory;
 
 Limits limits_of(Machine& m) {
   return {.deadline = m.deadline(),
-          .bytes = default_memory_limit(),
+          .bytes = std::min(default_memory_limit(), m.service<Allowance>().bytes),
           .cancelled = m.options().interrupt};
 }
 
@@ -98,27 +99,39 @@ Outcome statements(Machine& m, Args args) {
       }));
 }
 
+// What to give besides the answers.
+enum class Want : std::uint8_t { nothing, steps, report, model };
+
+Want want_of(Machine& m, Cell atom) {
+  static constexpr std::string_view names[] = {"nothing", "steps", "report", "model"};
+  const auto* const name = std::ranges::find(names, text_of(m, atom));
+  if (name == std::end(names)) throw domain_error(m, "fol_want", atom);
+  return static_cast<Want>(name - std::begin(names));
+}
+
 // A decided Question, and the terms that describe it.
 struct Asked {
   // From question(Module, Goal, formula | body, Seconds, Bytes, Jobs). No bytes means the default.
-  Asked(Machine& machine, Cell description, std::size_t max_answers, const std::string& want)
+  Asked(Machine& machine, Cell description, std::size_t max_answers, Want want)
       : m(machine), meter(question.theory, unlimited) {
     if (!description.is(m.intern("question"), 6)) throw expected(m, "question", description);
     prover::SolveOptions options{
         limits_of(m), static_cast<unsigned>(needed(need_count(m, description.argument(5)))),
         max_answers};
-    options.readable = want != "nothing";
-    if (want != "report") options.max_proofs = want == "steps" ? max_answers : 0;
+    options.readable = want != Want::nothing;
+    if (want != Want::report) options.max_proofs = want == Want::steps ? max_answers : 0;
     options.limits.deadline = std::min(
         options.limits.deadline, wall_seconds() + needed(need_number(m, description.argument(3))));
     if (const std::size_t bytes = needed(need_count(m, description.argument(4))))
-      options.limits.bytes = bytes;
-    Budget budget(options.limits);
+      options.limits.bytes = std::min(bytes, m.service<Allowance>().bytes);
+    if (m.options().sandbox) options.jobs = 1;  // threads are the host's to give
+    limits = options.limits;
+    Budget budget(limits);
     question = m.service<Knowledge>().pose(
         m.database().module(needed(need_atom(m, description.argument(0)))), description.argument(1),
         text_of(m, description.argument(2)) == "body" ? GoalSyntax::body : GoalSyntax::formula,
         budget);
-    question.inquiry.wants_model = want == "report" || want == "model";
+    question.inquiry.wants_model = want == Want::report || want == Want::model;
     decide(question.theory, question.clausifier, question.inquiry, options);
     if (m.interrupted()) throw raised;
   }
@@ -132,6 +145,19 @@ struct Asked {
     });
   }
 
+  // Sets the ball if something keeps a complete search from showing that there is no other answer.
+  bool raise_doubt() {
+    // The flag `unknown` decides whether a predicate that nothing defines is an error.
+    if (question.unknown &&
+        m.hooks.unknown(*question.unknown->module, question.unknown->functor).was_raised()) {
+      return true;
+    }
+    if (!question.omission) return false;
+    throw_error(m, m.make_compound("undecided", {m.make_atom("impure")}),
+                "undecided: " + *question.omission);
+    return true;
+  }
+
   // Why there are no further answers in the list.
   Cell ending(std::size_t max_answers) {
     const prover::Inquiry& inquiry = question.inquiry;
@@ -140,9 +166,7 @@ struct Asked {
     if (inquiry.finding == prover::Finding::theorem && question.variables.empty())
       return m.make_atom("all");
     if (inquiry.all_answers || inquiry.finding == prover::Finding::counter_satisfiable) {
-      if (!question.omission) return m.make_atom("all");
-      throw_error(m, m.make_compound("undecided", {m.make_atom("impure")}),
-                  "undecided: " + *question.omission);
+      if (!raise_doubt()) return m.make_atom("all");
     } else if (!inquiry.exhaustion && inquiry.refutations_found == max_answers) {
       return m.make_atom("more");
     } else {
@@ -164,20 +188,23 @@ struct Asked {
       if (theory.signature[symbol].origin == prover::SymbolOrigin::distinct)
         elements[model[symbol]({})] = writer.constant(symbol);
     }
+    // The facts spell out every row, which the model's own tables do not.
+    Budget budget(limits);
+    Meter rows_meter(theory, budget);
     ListBuilder facts(m);
     for (const prover::SymbolId symbol : symbols_to_show(theory)) {
       const std::vector<prover::Element> extents(theory.signature[symbol].arity, model.size);
       std::vector<prover::Element> row(extents.size());
       do {
+        rows_meter.tick(row.size());
+        if (theory.signature[symbol].is_predicate() && model[symbol](row) == 0) continue;
         std::vector<Cell> arguments;
         for (const prover::Element element : row) arguments.push_back(elements[element]);
         const Cell name = writer.constant(symbol);
         const Cell left = arguments.empty() ? name : m.make_compound(name.atom(), arguments);
-        if (!theory.signature[symbol].is_predicate()) {
-          facts.add(m.make_compound("=", {left, elements[model[symbol](row)]}));
-        } else if (model[symbol](row) != 0) {
-          facts.add(left);
-        }
+        facts.add(theory.signature[symbol].is_predicate()
+                      ? left
+                      : m.make_compound("=", {left, elements[model[symbol](row)]}));
       } while (prover::next_row(row, extents));
     }
     return m.make_compound("model", {m.make_list(elements), facts.finish()});
@@ -204,12 +231,13 @@ struct Asked {
   // Without its first line, which is the SZS status of no file.
   Cell text() {
     const std::string all = report("", question.theory, question.clausifier, question.inquiry,
-                                   Syntax::textbook, ProofFormat::text)
+                                   Syntax::textbook, ProofFormat::text, limits)
                                 .report;
     return m.make_string(std::string_view(all).substr(all.find_first_not_of('\n', all.find('\n'))));
   }
 
   Machine& m;
+  Limits limits;
   Question question;
   Budget unlimited;
   Meter meter;
@@ -220,20 +248,20 @@ struct Asked {
 // Ending is all, more, contradiction or raise(Ball).
 Outcome ask(Machine& m, Args args) {
   const std::size_t max_answers = needed(need_count(m, args[1]));
-  const std::string want = text_of(m, args[2]);
+  const Want want = want_of(m, args[2]);
   const std::vector<Cell> outputs(args.begin() + 3,
                                   args.end());  // autoloading reuses the registers
   Asked asked(m, args[0], max_answers, want);
   const prover::Inquiry& inquiry = asked.question.inquiry;
   const Cell answers = list_of(m, inquiry.answers, [&](const prover::Answer& answer) {
-    return m.make_compound("-",
-                           {asked.rows(answer), want == "steps" ? asked.steps(answer) : atom::nil});
+    return m.make_compound(
+        "-", {asked.rows(answer), want == Want::steps ? asked.steps(answer) : atom::nil});
   });
   const Cell ending = asked.ending(max_answers);
   const bool is_settled = !inquiry.answers.empty() || ending.is_atom();
   Cell extra = m.make_atom("none");
-  if (want == "report" && is_settled) extra = asked.text();
-  if (want == "model" && is_settled && inquiry.model) extra = asked.model(*inquiry.model);
+  if (want == Want::report && is_settled) extra = asked.text();
+  if (want == Want::model && is_settled && inquiry.model) extra = asked.model(*inquiry.model);
   return m.unify(m.make_list(outputs),
                  m.make_list({m.make_list(asked.question.variables), answers, ending, extra}));
 }
@@ -273,7 +301,7 @@ Outcome clausify(Machine& m, Args args) {
   TermWriter writer(m, theory, meter);
   for (std::uint32_t i = 0; i < theory.signature.size(); ++i) {
     const prover::Symbol& symbol = theory.signature[prover::SymbolId{i}];
-    if (symbol.origin <= prover::SymbolOrigin::distinct) continue;
+    if (!is_invented(symbol.origin)) continue;
     std::string& name = writer.renamed[prover::SymbolId{i}];
     const auto is_the_users = [&] {
       const auto same = theory.signature.find(name, symbol.arity, symbol.kind);
@@ -300,8 +328,7 @@ Outcome nine_steps(Machine& m, Args args) {
   prover::TextbookClausifier clausifier(theory, meter);
   std::string text;
   for (const prover::Statement& statement : theory.statements) {
-    if (!write_steps(text, theory, clausifier.convert(statement.formula),
-                     textbook::Notation(theory)))
+    if (!write_steps(text, clausifier.convert(statement.formula), textbook::Notation(theory)))
       return explodes(m);
   }
   return m.unify(args[1], m.make_string(text));

@@ -40,10 +40,14 @@ struct Session {
       logic::read_problem(source, theory, meter);
       return work();
     } catch (const OutOfBudget& stop) {
-      const ProofStatus status = logic::status_of(stop.reason);
-      throw LimitError(fmt::format("work on {} {}", source.name(), logic::cause_of(status)),
-                       status);
+      give_up(logic::status_of(stop.reason));
+    } catch (const std::bad_alloc&) {
+      give_up(ProofStatus::memory_out);
     }
+  }
+
+  [[noreturn]] void give_up(ProofStatus status) const {
+    throw LimitError(fmt::format("work on {} {}", source.name(), logic::cause_of(status)), status);
   }
 
   [[nodiscard]] std::unique_ptr<Notation> notation(std::optional<ClauseFormat> format) const {
@@ -97,7 +101,8 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
   std::vector<ProveResult> results;
   const auto answer = [&](Inquiry& inquiry, Theory& theory, Clausifier clausifier) {
     decide(theory, clausifier, inquiry, solving);
-    results.push_back(logic::report(name, theory, clausifier, inquiry, session.syntax, format));
+    results.push_back(
+        logic::report(name, theory, clausifier, inquiry, session.syntax, format, solving.limits));
     if (inquiry.has_oversized_atom && inquiry.finding == Finding::undecided) {
       results.back().fault = {"the search left out a clause with an atom of over 16,384 symbols",
                               Severity::warning, session.source.name()};
@@ -114,8 +119,14 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
   Clausifier premises;
   premises.add_premises(session.theory, session.meter);
   for (Inquiry& inquiry : inquiries) {
-    Theory theory = session.theory;
-    answer(inquiry, theory, premises);
+    try {
+      Theory theory = session.theory;
+      answer(inquiry, theory, premises);
+    } catch (const std::bad_alloc&) {
+      results.push_back({.status = ProofStatus::memory_out,
+                         .report = logic::bare_report(name, ProofStatus::memory_out, format)});
+    }
+    inquiry = {};
     solving.limits = limits_from_now(options.limits);
   }
   return results;
@@ -173,7 +184,7 @@ std::string clause_form(LogicText problem, std::optional<ClauseFormat> format,
     const textbook::Notation notation(theory);
     std::string out;
     for (const InputClause& clause : theory.clauses) {
-      notation.write(out, theory.formulas.clause(clause.literals));
+      notation.write(out, clause.literals);
       out += '\n';
     }
     return out;
@@ -192,7 +203,7 @@ ClauseSteps clause_form_steps(LogicText problem, std::optional<ClauseFormat> for
       result.text += fmt::format("{}{} ({})\n    {}\n", result.text.empty() ? "" : "\n", what,
                                  theory.place_of(statement), notation->text(formula));
       const TextbookSteps steps = clausifier.convert(formula);
-      if (logic::write_steps(result.text, theory, steps, *notation)) return;
+      if (logic::write_steps(result.text, steps, *notation)) return;
       result.faults.push_back(
           {.message = fmt::format(
                "step {} would make this formula explode; without --steps, the definitional "

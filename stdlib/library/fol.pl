@@ -51,9 +51,10 @@ stated_goal(Name, Formula) :-
     '$fol_consult'(Module, Path, Goals),
     (   Goals =:= 0
     ->  true
-    ;   print_message(informational,
+    ;   '$display_path'(Path, Shown),
+        print_message(informational,
                       format("~w: only the axioms are loaded; 'entail prove' proves the goal",
-                             [Path]))
+                             [Shown]))
     ).
 
 %!  prove(:Formula) is nondet.

@@ -23,8 +23,7 @@ bool is_definite(const Theory& theory, const Literals& clause) {
     for_each_subterm(theory.terms, literal.atom(), [&](Term term) {
       if (term.is_variable()) return false;
       const SymbolId symbol = theory.terms.symbol(term);
-      plain = plain && symbol != equality_symbol &&
-              theory.signature[symbol].origin <= SymbolOrigin::distinct;
+      plain = plain && symbol != equality_symbol && !is_invented(theory.signature[symbol].origin);
       return plain;
     });
   }
@@ -98,31 +97,34 @@ bool Axioms::forget(const std::string& name) {
 
 std::size_t Axioms::consult(const std::string& path, Module& module, Budget& budget) {
   const Source source = read_source(machine_, path);
-  const std::size_t before =
-      extend(budget, [&](Meter& meter) { read_problem(source, theory_, meter); });
-  Theory file = theory_;
-  file.statements.erase(file.statements.begin(),
-                        file.statements.begin() + static_cast<std::ptrdiff_t>(before));
-
-  // A file that is read again, or included again, replaces its earlier statements.
-  std::set<std::uint32_t> reread{theory_.file_number(source.name())};
-  for (const Statement& statement : file.statements) reread.insert(statement.file);
-  erase_before(before, [&](const Statement& statement) { return reread.contains(statement.file); });
-
   // Assuming a negated conjecture would make the whole knowledge base contradictory.
   const auto is_denial = [](const Statement& statement) {
     return statement.role == Role::negated_conjecture;
   };
-  std::erase_if(theory_.statements, is_denial);
-  const std::size_t goals = std::erase_if(file.statements, [&](const Statement& statement) {
-    return is_denial(statement) || is_goal(statement.role);
+  const auto first_new = static_cast<std::ptrdiff_t>(theory_.statements.size());
+  Theory file;
+  std::size_t goals = 0;
+  const std::size_t before = extend(budget, [&](Meter& meter) {
+    read_problem(source, theory_, meter);
+    file = theory_;
+    file.statements.erase(file.statements.begin(), file.statements.begin() + first_new);
+    goals = std::erase_if(file.statements, [&](const Statement& statement) {
+      return is_denial(statement) || is_goal(statement.role);
+    });
+    Meter file_meter(file, budget);
+    clausify(file, file_meter);
   });
-  copy_definite_clauses(std::move(file), module,
-                        machine_.database().file_number(machine_.intern(path)));
+
+  const std::uint32_t owner = theory_.file_number(source.name());
+  for (Statement& statement : std::span(theory_.statements).subspan(before))
+    statement.owner = owner;
+  erase_before(before, [&](const Statement& statement) { return statement.owner == owner; });
+  std::erase_if(theory_.statements, is_denial);
+  copy_definite_clauses(file, module, machine_.database().file_number(machine_.intern(path)));
   return goals;
 }
 
-void Axioms::copy_definite_clauses(Theory file, Module& module, std::uint16_t number) {
+void Axioms::copy_definite_clauses(const Theory& file, Module& module, std::uint16_t number) {
   Database& database = machine_.database();
   if (number == 0) return;  // there are too many files to tell the copies from other clauses
   if (!consulted_.insert(number).second) {
@@ -148,7 +150,6 @@ void Axioms::copy_definite_clauses(Theory file, Module& module, std::uint16_t nu
 
   Budget unlimited;
   Meter meter(file, unlimited);
-  clausify(file, meter);
   for (const InputClause& clause : file.clauses) {
     const auto is_ours = [&](Literal literal) {
       return declared(file.terms.symbol(literal.atom())) != nullptr;

@@ -39,15 +39,15 @@ class Axioms final : public Service {
   // False if no axiom has this name.
   bool forget(const std::string& name);
 
-  // Replaces what the file said before, and copies its definite clauses to `module`, for the
-  // methods that take only those. Gives the number of its goals.
+  // Replaces what the file and its includes said before, and copies its definite clauses to
+  // `module`, for the methods that take only those. Gives the number of its goals.
   std::size_t consult(const std::string& path, Module& module, Budget& budget);
 
  private:
   // Runs `read`, and gives the number of statements that there were before.
   std::size_t extend(Budget& budget, const std::function<void(prover::Meter&)>& read);
   void erase_before(std::size_t end, const std::function<bool(const prover::Statement&)>& stale);
-  void copy_definite_clauses(prover::Theory file, Module& module, std::uint16_t number);
+  void copy_definite_clauses(const prover::Theory& file, Module& module, std::uint16_t number);
 
   Machine& machine_;
   prover::Theory theory_;

@@ -33,6 +33,15 @@ bool has_numbers(const Signature& signature) {
   return false;
 }
 
+// The numbers of retracted axioms and of earlier goals must not call for elements of their own.
+void forget_unused_objects(Theory& theory) {
+  const std::vector<bool> in_use = theory.symbols_in_use();
+  for (std::uint32_t i = 0; i < in_use.size(); ++i) {
+    if (!in_use[i] && theory.signature[SymbolId{i}].origin == SymbolOrigin::distinct)
+      theory.signature.make_ordinary(SymbolId{i});
+  }
+}
+
 bool is_arithmetic(std::string_view name) {
   static constexpr std::string_view names[] = {"<", ">", "=<", ">=", "=:=", "=\\=", "is"};
   return std::ranges::find(names, name) != std::end(names);
@@ -80,8 +89,10 @@ Question Knowledge::pose(Module& module, Cell goal, GoalSyntax syntax, Budget& b
 
   Question question{
       theory, prepared_->clausifier, {}, std::move(variables), std::move(needs.omission)};
+  if (syntax == GoalSyntax::body) question.unknown = needs.unknown;
   question.clausifier.retain(question.theory, relevant);
   question.inquiry.goals = {question.theory.add(std::move(statement))};
+  forget_unused_objects(question.theory);
   question.inquiry.witnesses = leading_variables(question.theory, question.inquiry.goals[0]);
   if (!goal.is_string()) question.inquiry.witnesses.resize(question.variables.size());
   prepared_->stale += 1;  // the goal leaves its symbols behind
@@ -132,14 +143,16 @@ std::vector<bool> Knowledge::reach(Needs& needs, Meter& meter) {
   std::vector<bool> relevant(axioms_.theory().statements.size(), true);
   std::set<const Predicate*> seen;
   while (!needs.calls.empty()) {
-    const Predicate* const predicate = resolve(needs.calls.back());
+    const PredicateCall call = needs.calls.back();
     needs.calls.pop_back();
+    const Predicate* const predicate = resolve(call);
+    if (predicate == nullptr && !needs.unknown && !is_in_axioms(call.functor)) needs.unknown = call;
     if (predicate == nullptr || !seen.insert(predicate).second) continue;
     const Translation& translation = translate(*predicate, meter);
     relevant.resize(prepared_->theory.statements.size());
     std::fill_n(relevant.begin() + static_cast<std::ptrdiff_t>(translation.first),
                 translation.count, true);
-    append<Call>(needs.calls, translation.needs.calls);
+    append<PredicateCall>(needs.calls, translation.needs.calls);
     if (!needs.omission) needs.omission = translation.needs.omission;
   }
   relevant.resize(prepared_->theory.statements.size());
@@ -218,7 +231,7 @@ std::optional<Formula> Knowledge::read_body(TermReader& reader, Module& module, 
           either ? Connective::disjunction : Connective::conjunction, parts);
     }
     if (!goal.term.is_callable()) throw expected(machine_, "callable", goal.term);
-    const Call call{goal.module, goal.term.functor()};
+    const PredicateCall call{goal.module, goal.term.functor()};
     const std::string_view name = machine_.text(call.functor.name());
     if (call.functor.arity() == 0
             ? name == "true" || name == "fail" || name == "false"
@@ -245,15 +258,17 @@ std::optional<Formula> Knowledge::read_body(TermReader& reader, Module& module, 
   return std::nullopt;
 }
 
+bool Knowledge::is_in_axioms(Functor functor) {
+  const SymbolId symbol = named_symbol(prepared_->theory.signature, machine_.text(functor.name()),
+                                       functor.arity(), SymbolKind::predicate);
+  return std::ranges::binary_search(prepared_->axiom_predicates, symbol);
+}
+
 // What the axioms speak of is not looked for in the libraries.
-Predicate* Knowledge::resolve(Call call) {
+Predicate* Knowledge::resolve(PredicateCall call) {
   Database& database = machine_.database();
-  const std::optional<SymbolId> symbol = prepared_->theory.signature.find(
-      machine_.text(call.functor.name()), call.functor.arity(), SymbolKind::predicate);
-  if (call.module == prepared_->module && symbol &&
-      std::ranges::binary_search(prepared_->axiom_predicates, *symbol)) {
+  if (call.module == prepared_->module && is_in_axioms(call.functor))
     return database.visible(*call.module, call.functor);
-  }
   const std::optional<Predicate*> predicate = database.resolve(*call.module, call.functor);
   if (!predicate) throw raised;
   return *predicate;

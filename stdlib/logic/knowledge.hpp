@@ -19,6 +19,11 @@ enum class GoalSyntax : std::uint8_t {
   body,     // a Prolog goal, which may call on the libraries too
 };
 
+struct PredicateCall {
+  Module* module;
+  Functor functor;
+};
+
 // A goal with all that bears on it, ready for decide().
 struct Question {
   prover::Theory theory;
@@ -27,6 +32,8 @@ struct Question {
   std::vector<Cell> variables;  // one for each witness; a string has none
   // Why the theory is not all that the program says. A failure to prove then shows nothing.
   std::optional<std::string> omission;
+  // What a Prolog goal leads to, although neither the program nor an axiom knows of it.
+  std::optional<PredicateCall> unknown;
 };
 
 class Knowledge final : public Service {
@@ -37,15 +44,11 @@ class Knowledge final : public Service {
   Question pose(Module& module, Cell goal, GoalSyntax syntax, Budget& budget);
 
  private:
-  struct Call {
-    Module* module;
-    Functor functor;
-  };
-
   // What some clauses call, and the first reason why one of them had to be left out.
   struct Needs {
-    std::vector<Call> calls;
+    std::vector<PredicateCall> calls;
     std::optional<std::string> omission;
+    std::optional<PredicateCall> unknown;  // the first that reach() met
   };
 
   // A predicate's clauses, as statements of the prepared theory.
@@ -73,7 +76,8 @@ class Knowledge final : public Service {
   std::optional<prover::Formula> read_body(TermReader& reader, Module& module, Cell body,
                                            Needs& needs, const std::string& whose,
                                            prover::Meter& meter);
-  Predicate* resolve(Call call);
+  bool is_in_axioms(Functor functor);
+  Predicate* resolve(PredicateCall call);
   std::string symbol_name(const Predicate* predicate, Functor functor);
   [[nodiscard]] std::string indicator(Functor functor) const;
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
+#include "engine/prover/core/writing_time.hpp"
 #include "engine/prover/formula/traversal.hpp"
 #include "engine/prover/formula/variables.hpp"
 #include "engine/prover/inquiry/explain.hpp"
@@ -42,48 +45,83 @@ std::string rendered(const Derivation& derivation, ProofFormat format) {
 class Reporter {
  public:
   Reporter(const std::string& name, Theory& theory, const Clausifier& clausifier,
-           const Inquiry& inquiry)
+           const Inquiry& inquiry, const Limits& limits)
       : name_(name),
         theory_(theory),
         clausifier_(clausifier),
         inquiry_(inquiry),
+        limits_(limits),
         status_(status_of(inquiry)),
         tptp_(theory),
         textbook_(theory),
         meter_(theory, unlimited_) {}
 
   ProveResult run(Syntax syntax, ProofFormat format) {
-    const Notation& notation =
-        syntax == Syntax::tptp ? static_cast<const Notation&>(tptp_) : textbook_;
-    ProveResult result{.status = status_, .all_answers = inquiry_.all_answers};
+    const Notation& of_problem = notation(syntax == Syntax::tptp);
+    ProveResult result{.status = status_};
     for (const Term witness : inquiry_.witnesses)
-      result.variables.push_back(notation.text(witness));
-    result.answers = answers(notation);
+      result.variables.push_back(of_problem.text(witness));
+    list_answers(notation(format == ProofFormat::tstp));
+    result.all_answers = all_answers_;
     result.report = format == ProofFormat::tstp   ? tstp()
                     : format == ProofFormat::text ? text()
                                                   : graph(format);
+    result.answers = std::move(listed_);
+    if (&of_problem != &notation(format == ProofFormat::tstp)) {
+      for (std::size_t i = 0; i < result.answers.size(); ++i)
+        result.answers[i] = values(inquiry_.answers[i], of_problem);
+    }
     return result;
   }
 
  private:
+  [[nodiscard]] const Notation& notation(bool is_tptp) const {
+    return is_tptp ? static_cast<const Notation&>(tptp_) : textbook_;
+  }
+
   // A variable in a value stands for anything.
-  std::vector<ProofAnswer> answers(const Notation& notation) {
-    std::vector<ProofAnswer> all;
+  ProofAnswer values(const Answer& answer, const Notation& notation) {
+    Scopes names;
+    for (const Term variable :
+         variables_of(theory_.terms, answer.refutation.steps.back().literals)) {
+      names.bind(variable, theory_.variables.intern("Any" + std::to_string(names.size() + 1)));
+    }
+    ProofAnswer texts;
+    for (const std::vector<Term>& row : answer.rows) {
+      texts.emplace_back();
+      for (const Term value : row)
+        texts.back().push_back(notation.text(names.apply(theory_.terms, value, meter_)));
+    }
+    return texts;
+  }
+
+  // Leaves time and memory for copying the texts into the report, and for the proofs.
+  void list_answers(const Notation& notation) {
+    constexpr std::size_t copies = 6;
+    WritingTime time(limits_, 1.0 / 3);
+    std::size_t bytes = 0;
     for (const Answer& answer : inquiry_.answers) {
-      if (answer.rows.empty()) continue;
-      Scopes names;
-      for (const Term variable :
-           variables_of(theory_.terms, answer.refutation.steps.back().literals)) {
-        names.bind(variable, theory_.variables.intern("Any" + std::to_string(names.size() + 1)));
+      if (answer.rows.empty()) return;
+      const bool is_full = bytes > limits_.bytes / copies;
+      if (!listed_.empty() && (is_full || time.is_up())) {
+        all_answers_ = false;
+        exhaustion_ = exhaustion_.value_or(is_full ? Exhaustion::memory : Exhaustion::time);
+        return;
       }
-      all.emplace_back();
-      for (const std::vector<Term>& row : answer.rows) {
-        all.back().emplace_back();
-        for (const Term value : row)
-          all.back().back().push_back(notation.text(names.apply(theory_.terms, value, meter_)));
+      for (const std::vector<std::string>& row : listed_.emplace_back(values(answer, notation))) {
+        for (const std::string& value : row) bytes += value.size();
       }
     }
-    return all;
+  }
+
+  template <class Write>
+  void for_each_proof(Write write) {
+    WritingTime time(limits_, 1);
+    for (const Answer& answer : inquiry_.answers) {
+      if (!answer.has_proof()) continue;
+      write(answer.refutation);
+      if (time.is_up()) return;
+    }
   }
 
   [[nodiscard]] std::string block(std::string_view kind, const std::string& body) const {
@@ -96,19 +134,17 @@ class Reporter {
     const auto tuple = [](const std::vector<std::string>& row) {
       return "[" + joined(row, ",") + "]";
     };
-    if (const std::vector<ProofAnswer> all = answers(tptp_); !all.empty()) {
-      const std::string list = joined(all, ",", [&](const ProofAnswer& answer) {
+    if (!listed_.empty()) {
+      const std::string list = joined(listed_, ",", [&](const ProofAnswer& answer) {
         return answer.size() == 1 ? tuple(answer[0]) : "(" + joined(answer, "|", tuple) + ")";
       });
-      out += fmt::format("% SZS answers Tuple [{}{}] for {}\n", list,
-                         inquiry_.all_answers ? "" : "|_", name_);
+      out +=
+          fmt::format("% SZS answers Tuple [{}{}] for {}\n", list, all_answers_ ? "" : "|_", name_);
     }
-    for (const Answer& answer : inquiry_.answers) {
-      if (!answer.has_proof()) continue;
-      out += block(
-          "CNFRefutation",
-          tptp::write_proof(theory_, clausifier_.complete(theory_, answer.refutation, meter_)));
-    }
+    for_each_proof([&](const Refutation& refutation) {
+      out += block("CNFRefutation",
+                   tptp::write_proof(theory_, clausifier_.complete(theory_, refutation, meter_)));
+    });
     if (inquiry_.model) out += block("FiniteModel", tptp::write_model(theory_, *inquiry_.model));
     return out;
   }
@@ -120,41 +156,39 @@ class Reporter {
       for (const StatementId goal : inquiry_.goals)
         out += "Goal: " + textbook_.text(theory_[goal].formula) + "\n";
     }
-    for (const Answer& answer : inquiry_.answers) {
-      if (!answer.has_proof()) continue;
-      out += "\n" + rendered(explain(theory_, clausifier_, answer.refutation, textbook_),
-                             ProofFormat::text);
-    }
+    for_each_proof([&](const Refutation& refutation) {
+      out +=
+          "\n" + rendered(explain(theory_, clausifier_, refutation, textbook_), ProofFormat::text);
+    });
     out += "\n" + verdict() + "\n";
-    for (const ProofAnswer& answer : answers(textbook_))
-      out += "Answer: " + sentence(answer) + "\n";
+    for (const ProofAnswer& answer : listed_) out += "Answer: " + sentence(answer) + "\n";
     if (has_skolem_value())
       out += "A name such as sk1 stands for something that the axioms only say exists.\n";
-    if (inquiry_.all_answers && status_ == ProofStatus::theorem && !inquiry_.witnesses.empty())
-      out += "There are no other answers.\n";
+    if (const std::string others = other_answers(); !others.empty()) out += others + "\n";
     if (inquiry_.model) out += "\n" + textbook::write_model(theory_, *inquiry_.model);
     return out;
   }
 
   std::string graph(ProofFormat format) {
     Derivation derivation;
-    for (const Answer& answer : inquiry_.answers) {
-      if (!answer.has_proof()) continue;
+    for_each_proof([&](const Refutation& refutation) {
       const std::size_t earlier = derivation.steps().size();
-      const Derivation own = explain(theory_, clausifier_, answer.refutation, textbook_);
+      const Derivation own = explain(theory_, clausifier_, refutation, textbook_);
       for (entail::Step step : own.steps()) {
         for (entail::StepId& premise : step.premises)
           premise = static_cast<entail::StepId>(index_of(premise) + earlier);
         derivation.add(std::move(step));
       }
-    }
+    });
     derivation.title = name_;
     derivation.remarks = {{"status", std::string(szs_name(status_))}, {"verdict", verdict()}};
-    if (const std::vector<ProofAnswer> all = answers(textbook_); !all.empty()) {
-      derivation.remarks.push_back({"answers", joined(all, "; ", [&](const ProofAnswer& answer) {
-                                      return sentence(answer);
-                                    })});
+    if (!listed_.empty()) {
+      derivation.remarks.push_back(
+          {"answers",
+           joined(listed_, "; ", [&](const ProofAnswer& answer) { return sentence(answer); })});
     }
+    if (const std::string others = other_answers(); !others.empty())
+      derivation.remarks.push_back({"others", others});
     if (inquiry_.model)
       derivation.remarks.push_back({"model", textbook::write_model(theory_, *inquiry_.model)});
     return rendered(derivation, format);
@@ -171,15 +205,25 @@ class Reporter {
     return answer.size() == 1 ? rows : rows + " (the proof does not tell which)";
   }
 
+  // Nothing if the search only stopped at as many answers as were wanted.
+  [[nodiscard]] std::string other_answers() const {
+    if (status_ != ProofStatus::theorem || inquiry_.witnesses.empty()) return "";
+    if (all_answers_) return "There are no other answers.";
+    if (!exhaustion_) return "";
+    return fmt::format("There may be other answers: the prover {}.",
+                       cause_of(status_of(*exhaustion_)));
+  }
+
   [[nodiscard]] bool has_skolem_value() const {
     bool found = false;
-    for (const Answer& answer : inquiry_.answers) {
+    std::unordered_set<Term> seen;
+    for (const Answer& answer : std::span(inquiry_.answers).first(listed_.size())) {
       for (const Literal literal : answer.refutation.steps.back().literals) {
         for_each_subterm(theory_.terms, literal.atom(), [&](Term term) {
           found = found ||
                   (!term.is_variable() &&
                    theory_.signature[theory_.terms.symbol(term)].origin == SymbolOrigin::skolem);
-          return !found;
+          return !found && seen.insert(term).second;
         });
       }
     }
@@ -210,11 +254,15 @@ class Reporter {
   Theory& theory_;
   const Clausifier& clausifier_;
   const Inquiry& inquiry_;
+  const Limits& limits_;
   ProofStatus status_;
   tptp::Notation tptp_;
   textbook::Notation textbook_;
   Budget unlimited_;
   Meter meter_;
+  std::vector<ProofAnswer> listed_;  // the first of the inquiry's answers, as the report has them
+  bool all_answers_ = inquiry_.all_answers;
+  std::optional<Exhaustion> exhaustion_ = inquiry_.exhaustion;
 };
 
 }  // namespace
@@ -259,26 +307,23 @@ std::string bare_report(const std::string& name, ProofStatus status, ProofFormat
 }
 
 ProveResult report(const std::string& name, Theory& theory, const Clausifier& clausifier,
-                   const Inquiry& inquiry, Syntax syntax, ProofFormat format) {
-  return Reporter(name, theory, clausifier, inquiry).run(syntax, format);
+                   const Inquiry& inquiry, Syntax syntax, ProofFormat format,
+                   const Limits& limits) {
+  return Reporter(name, theory, clausifier, inquiry, limits).run(syntax, format);
 }
 
-bool write_steps(std::string& out, Theory& theory, const TextbookSteps& steps,
-                 const Notation& notation) {
+bool write_steps(std::string& out, const TextbookSteps& steps, const Notation& notation) {
   std::size_t step = 0;
-  const auto write = [&](const std::vector<Formula>& formulas) {
+  const auto write = [&](const auto& formulas) {
     out += fmt::format("({}) {}\n", step + 1, textbook_step_titles[step]);
     ++step;
-    for (const Formula formula : formulas) out += "    " + notation.text(formula) + "\n";
+    for (const auto& formula : formulas) out += "    " + notation.text(formula) + "\n";
     if (formulas.empty()) out += "    no clauses: the formula is always true\n";
   };
-  for (const Formula formula : steps.formulas) write({formula});
+  for (const Formula formula : steps.formulas) write(std::span(&formula, 1));
   if (steps.stopped_short()) return false;
-  for (const std::vector<Literals>* clauses : {&steps.split, &steps.clauses}) {
-    std::vector<Formula> formulas;
-    for (const Literals& clause : *clauses) formulas.push_back(theory.formulas.clause(clause));
-    write(formulas);
-  }
+  write(steps.split);
+  write(steps.clauses);
   return true;
 }
 

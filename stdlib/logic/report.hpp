@@ -21,13 +21,14 @@ std::string_view cause_of(ProofStatus undecided);
 // The whole report for a problem that could not even be read.
 std::string bare_report(const std::string& name, ProofStatus status, ProofFormat format);
 
-// Values are written in the notation of the problem, and proofs in that of `format`.
+// Values are written in the notation of the problem, and proofs in that of `format`. The first
+// answer and its proof are always written, and the others as far as `limits` allow.
 ProveResult report(const std::string& name, prover::Theory& theory,
                    const prover::Clausifier& clausifier, const prover::Inquiry& inquiry,
-                   Syntax syntax, ProofFormat format);
+                   Syntax syntax, ProofFormat format, const Limits& limits);
 
 // The formula after each of the nine steps. False if the steps had to stop short.
-bool write_steps(std::string& out, prover::Theory& theory, const prover::TextbookSteps& steps,
+bool write_steps(std::string& out, const prover::TextbookSteps& steps,
                  const prover::Notation& notation);
 
 }  // namespace entail::logic

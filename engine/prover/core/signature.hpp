@@ -22,12 +22,14 @@ enum class SymbolKind : std::uint8_t { function, predicate };
 
 enum class SymbolOrigin : std::uint8_t {
   input,
-  distinct,    // a constant of the input that differs from every other such constant
+  distinct,    // a constant of the input that differs from all such, in a clause or not
   skolem,      // made by Skolemization
   definition,  // names a subformula or a term
   split,       // a proposition that names a component of a split clause
   answer,      // collects the witnesses of a question
 };
+
+constexpr bool is_invented(SymbolOrigin origin) { return origin > SymbolOrigin::distinct; }
 
 struct Symbol {
   std::string name;
@@ -42,7 +44,8 @@ class Signature {
  public:
   Signature();
 
-  // The symbol with this name, arity and kind. `origin` applies only if it is new.
+  // The symbol with this name, arity and kind. `origin` applies only if it is new. Input never
+  // means an invented symbol: one that has the name is given another.
   SymbolId intern(std::string_view name, std::uint32_t arity, SymbolKind kind,
                   SymbolOrigin origin = SymbolOrigin::input);
 
@@ -52,6 +55,9 @@ class Signature {
 
   [[nodiscard]] std::optional<SymbolId> find(std::string_view name, std::uint32_t arity,
                                              SymbolKind kind) const;
+
+  // For a distinct constant that is no longer part of the problem.
+  void make_ordinary(SymbolId symbol) { symbols_[index_of(symbol)].origin = SymbolOrigin::input; }
 
   const Symbol& operator[](SymbolId symbol) const { return symbols_[index_of(symbol)]; }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(symbols_.size()); }
@@ -63,6 +69,9 @@ class Signature {
       return std::hash<std::string_view>{}(name);
     }
   };
+
+  std::string unused_name(std::string_view prefix);
+  void rename_invented(std::string_view name);
 
   std::vector<Symbol> symbols_;
   std::unordered_multimap<std::string, SymbolId, NameHash, std::equal_to<>> by_name_;

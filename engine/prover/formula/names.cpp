@@ -62,7 +62,7 @@ std::string canonical_number(std::string_view token) {
 
 SymbolId named_symbol(Signature& signature, std::string_view name, std::uint32_t arity,
                       SymbolKind kind) {
-  if (name.find_first_of("='\"-0123456789") != 0) return signature.intern(name, arity, kind);
+  if (name.find_first_of("='\"$-0123456789") != 0) return signature.intern(name, arity, kind);
   return signature.intern("'" + std::string(name), arity, kind);
 }
 

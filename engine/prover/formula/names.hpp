@@ -8,8 +8,8 @@
 
 namespace entail::prover {
 
-// An ordinary symbol. If its name could pass for equality, a number or a distinct object, the
-// signature holds it after a single quote.
+// An ordinary symbol. If its name could pass for equality, a number, a distinct object or a
+// $$system word, the signature holds it after a single quote.
 SymbolId named_symbol(Signature& signature, std::string_view name, std::uint32_t arity,
                       SymbolKind kind);
 

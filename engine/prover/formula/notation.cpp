@@ -43,6 +43,14 @@ void Notation::write_literal(std::string& out, Literal literal) const {
   }
 }
 
+void Notation::write(std::string& out, std::span<const Literal> clause) const {
+  if (clause.empty()) out += spellings_.falsity;
+  for (const Literal& literal : clause) {
+    if (&literal != clause.data()) out += spellings_.disjunction;
+    write_literal(out, literal);
+  }
+}
+
 void Notation::write(std::string& out, Formula root) const {
   const FormulaStore& formulas = theory_.formulas;
   std::vector<Piece<Formula>> pending{{{}, root}};

@@ -24,9 +24,10 @@ class Notation {
   // Brackets show the whole structure: nothing rests on precedence.
   void write(std::string& out, Formula formula) const;
   void write(std::string& out, Term term) const;
+  void write(std::string& out, std::span<const Literal> clause) const;
 
   template <class Item>
-  [[nodiscard]] std::string text(Item item) const {
+  [[nodiscard]] std::string text(const Item& item) const {
     std::string out;
     write(out, item);
     return out;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/prover/formula/traversal.hpp"
+
 namespace entail::prover {
 
 Term VariableNames::intern(std::string_view name) {
@@ -25,6 +27,20 @@ std::uint32_t Theory::file_number(std::string_view path) {
   const auto number = static_cast<std::uint32_t>(std::ranges::find(files, path) - files.begin());
   if (number == files.size()) files.emplace_back(path);
   return number;
+}
+
+std::vector<bool> Theory::symbols_in_use() const {
+  std::vector<bool> in_use(signature.size());
+  const auto note = [&](Term term) {
+    if (!term.is_variable()) in_use[index_of(terms.symbol(term))] = true;
+    return true;
+  };
+  for (const Statement& statement : statements) {
+    for_each_subformula(formulas, statement.formula, [&](Formula formula) {
+      if (formulas.term(formula)) for_each_subterm(terms, formulas.term(formula), note);
+    });
+  }
+  return in_use;
 }
 
 std::string Theory::place_of(const Statement& statement) const {

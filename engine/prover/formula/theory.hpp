@@ -51,8 +51,9 @@ struct Statement {
   // Closed, unless it is a clause that is no goal: the free variables of that are universal.
   Formula formula = truth;
   bool is_clause = false;
-  std::uint32_t file = 0;  // a position in Theory::files
-  std::uint32_t line = 0;  // 0 if it has none
+  std::uint32_t file = 0;   // a position in Theory::files
+  std::uint32_t line = 0;   // 0 if it has none
+  std::uint32_t owner = 0;  // the consulted file that has or includes it, if there is one
 };
 
 // The name of a statement that was given none.
@@ -69,6 +70,9 @@ struct Theory : Problem {
 
   StatementId add(Statement statement);
   std::uint32_t file_number(std::string_view path);
+
+  // By symbol: whether a statement has it.
+  [[nodiscard]] std::vector<bool> symbols_in_use() const;
 
   // "file:line", or as much of it as is known.
   [[nodiscard]] std::string place_of(const Statement& statement) const;

@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "engine/prover/check/matching.hpp"
+#include "engine/prover/core/deep_stack.hpp"
+#include "engine/prover/index/code_tree.hpp"
 #include "engine/prover/model/evaluate.hpp"
 #include "engine/prover/model/finder.hpp"
 
@@ -37,22 +39,20 @@ void make_definite(Theory& theory, Refutation& refutation, Meter& meter) {
 }
 
 // An answer can be overtaken: "a or b" says nothing once "a" is known.
-void drop_weaker_answers(Theory& theory, std::vector<Refutation>& refutations, Meter& meter) {
+void drop_weaker_answers(const Theory& theory, std::vector<Refutation>& refutations) {
+  Budget unlimited;
+  std::set<Literals> later;
+  CodeTree later_general(theory.terms, unlimited);  // all but the single ground answers
+  const auto is_later = [&](Literal literal) { return later.contains({literal}); };
   std::vector<Refutation> kept;
-  std::vector<Literals> later;
-  std::set<Literals> seen;
-  std::vector<Literals> later_general;  // only these can overtake one ground answer
   for (; !refutations.empty(); refutations.pop_back()) {
-    const Literals claim = refutations.back().steps.back().literals;
-    const bool is_plain = claim.size() == 1 && theory.terms.is_ground(claim[0].atom());
-    const auto overtakes = [&](const Literals& other) {
-      return check::subsumes(theory.terms, other, claim, meter).has_value();
-    };
-    if (!seen.insert(claim).second ||
-        std::ranges::any_of(is_plain ? later_general : later, overtakes))
+    const Literals& claim = refutations.back().steps.back().literals;
+    const auto length = static_cast<std::uint32_t>(claim.size());
+    if (std::ranges::any_of(claim, is_later) || later_general.find(claim, length, false) ||
+        !later.insert(claim).second) {
       continue;
-    later.push_back(claim);
-    if (!is_plain) later_general.push_back(claim);
+    }
+    if (length > 1 || !theory.terms.is_ground(claim[0].atom())) later_general.insert(claim, 0);
     kept.push_back(std::move(refutations.back()));
   }
   std::ranges::reverse(kept);
@@ -63,18 +63,20 @@ void record_refutations(Theory& theory, Inquiry& inquiry, std::vector<Refutation
   Budget unlimited;
   Meter meter(theory, unlimited);
   for (Refutation& refutation : refutations) make_definite(theory, refutation, meter);
-  drop_weaker_answers(theory, refutations, meter);
-  inquiry.finding = inquiry.goals.empty()                   ? Finding::unsatisfiable
-                    : uses_goal(theory, refutations.back()) ? Finding::theorem
-                                                            : Finding::contradictory_axioms;
+  if (refutations.size() > 1) on_deep_stack([&] { drop_weaker_answers(theory, refutations); });
+  std::vector<Answer> answers;
   for (Refutation& refutation : refutations) {
-    Answer& answer = inquiry.answers.emplace_back();
+    Answer& answer = answers.emplace_back();
     for (const Literal literal : refutation.steps.back().literals) {
       const TermNode& values = theory.terms[literal.atom()];
       answer.rows.emplace_back(values.begin(), values.end());
     }
     answer.refutation = std::move(refutation);
   }
+  inquiry.finding = inquiry.goals.empty()                          ? Finding::unsatisfiable
+                    : uses_goal(theory, answers.back().refutation) ? Finding::theorem
+                                                                   : Finding::contradictory_axioms;
+  inquiry.answers = std::move(answers);
 }
 
 // Evaluates the statements themselves, so a fault in clausifying or encoding them would show.
@@ -123,7 +125,6 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
   Solution solution = solve(theory, options);
   inquiry.exhaustion = solution.exhaustion;
   inquiry.has_oversized_atom = solution.has_oversized_atom;
-  inquiry.all_answers = solution.all_answers;
   inquiry.refutations_found = solution.refutations.size();
   if (solution.verdict == Verdict::unsatisfiable) {
     record_refutations(theory, inquiry, std::move(solution.refutations));
@@ -132,6 +133,8 @@ void run(Theory& theory, Clausifier& clausifier, Inquiry& inquiry, const SolveOp
     inquiry.finding = inquiry.goals.empty() ? Finding::satisfiable : Finding::counter_satisfiable;
     if (!inquiry.model && inquiry.wants_model) illustrate(theory, inquiry, unused, options.limits);
   }
+  // Last, so that running out of memory above cannot pass for "there are no answers".
+  inquiry.all_answers = solution.all_answers;
 }
 
 }  // namespace

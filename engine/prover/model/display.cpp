@@ -3,7 +3,6 @@
 #include <set>
 
 #include "engine/prover/formula/names.hpp"
-#include "engine/prover/formula/traversal.hpp"
 
 namespace entail::prover {
 
@@ -30,20 +29,14 @@ std::vector<std::string> element_names(const Theory& theory, const Model& model,
 }
 
 std::vector<SymbolId> symbols_to_show(const Theory& theory) {
-  std::set<SymbolId> symbols;
-  for (const Statement& statement : theory.statements) {
-    for_each_subformula(theory.formulas, statement.formula, [&](Formula formula) {
-      if (theory.formulas.connective(formula) != Connective::atom) return;
-      for_each_subterm(theory.terms, theory.formulas.term(formula), [&](Term term) {
-        if (!term.is_variable()) symbols.insert(theory.terms.symbol(term));
-        return true;
-      });
-    });
+  const std::vector<bool> in_use = theory.symbols_in_use();
+  std::vector<SymbolId> symbols;
+  for (std::uint32_t i = index_of(equality_symbol) + 1; i < in_use.size(); ++i) {
+    const SymbolId symbol{i};
+    if (in_use[i] && theory.signature[symbol].origin != SymbolOrigin::distinct)
+      symbols.push_back(symbol);
   }
-  std::erase_if(symbols, [&](SymbolId symbol) {
-    return symbol == equality_symbol || theory.signature[symbol].origin == SymbolOrigin::distinct;
-  });
-  return {symbols.begin(), symbols.end()};
+  return symbols;
 }
 
 }  // namespace entail::prover

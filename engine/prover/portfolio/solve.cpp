@@ -5,9 +5,10 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
+#include "engine/prover/core/deep_stack.hpp"
+#include "engine/prover/core/writing_time.hpp"
 #include "engine/prover/model/finder.hpp"
 #include "engine/prover/portfolio/schedule.hpp"
 #include "engine/prover/saturation/saturation.hpp"
@@ -20,6 +21,9 @@ constexpr std::chrono::milliseconds cancellation_poll{5};
 // Each round of the schedule gives its slices so many times the ticks of the round before.
 constexpr std::uint64_t round_growth = 3;
 constexpr std::uint32_t max_growing_rounds = 12;
+
+// Of the time that is left after the first answer. The rest is for writing the answers out.
+constexpr double further_answers_share = 0.9;
 
 // Hands the slices of a schedule to its workers, round after round, until one of them decides the
 // problem. The problem does not change while any worker runs.
@@ -62,19 +66,26 @@ class Portfolio {
   };
 
   void work_in_threads() {
+    std::vector<std::jthread> threads;  // joined after the lock is released
     std::unique_lock lock(mutex_);
-    std::vector<std::jthread> threads;
     try {
-      while (threads.size() < options_.jobs) threads.emplace_back([this] { work(&stop_); });
-    } catch (const std::system_error&) {
-      if (threads.empty()) stop_for(Exhaustion::memory);
+      while (threads.size() < options_.jobs) threads.emplace_back([this] { work_in_thread(); });
+    } catch (const std::exception&) {
+      // The system has no room for more threads. Those that did start do the work.
     }
     while (!stop_) {
+      if (threads_without_stack_ == threads.size()) stop_for(Exhaustion::memory);
       stopped_.wait_for(lock, cancellation_poll);
       if (options_.limits.cancelled != nullptr && *options_.limits.cancelled)
         stop_for(Exhaustion::cancelled);
     }
-    lock.unlock();
+  }
+
+  void work_in_thread() try {
+    on_deep_stack([this] { work(&stop_); });
+  } catch (const std::bad_alloc&) {
+    const std::lock_guard lock(mutex_);
+    ++threads_without_stack_;
   }
 
   void work(const std::atomic<bool>* cancelled) {
@@ -209,24 +220,33 @@ class Portfolio {
     Budget budget(options_.limits);
     solution_.refutations = winner_->refutations(problem_, budget, options_.max_proofs);
     solution_.all_answers |= !winner_->found_answer();
+    if (solution_.refutations.size() < winner_->answer_count()) {
+      solution_.all_answers = false;
+      solution_.exhaustion = solution_.exhaustion.value_or(Exhaustion::time);
+    }
   }
 
-  void look_for_more_answers() {
+  void look_for_more_answers() try {
     constexpr std::uint64_t first_ticks = 100'000;
     constexpr std::uint64_t ticks_per_clause = 1'000;
     std::vector<std::string_view> strategies(std::begin(answer_strategies),
                                              std::end(answer_strategies));
     std::uint64_t ticks = first_ticks + ticks_per_clause * problem_.clauses.size();
-    for (bool done = false; !done && !strategies.empty(); ticks *= round_growth) {
+    Limits limits = options_.limits;
+    limits.deadline = end_of_share(limits, further_answers_share);
+    bool done = false;
+    for (; !done && !strategies.empty(); ticks *= round_growth) {
       std::erase_if(strategies, [&](std::string_view strategy) {
-        return !done && !seek_answers(strategy, ticks, done);
+        return !done && !seek_answers(strategy, limits, ticks, done);
       });
     }
+    if (!done) solution_.exhaustion = solution_.exhaustion.value_or(Exhaustion::ticks);
+  } catch (const std::bad_alloc&) {
+    solution_.exhaustion = Exhaustion::memory;  // the answers so far still hold
   }
 
   // False if the strategy would get no further with more ticks.
-  bool seek_answers(std::string_view strategy, std::uint64_t ticks, bool& done) {
-    Limits limits = options_.limits;
+  bool seek_answers(std::string_view strategy, Limits limits, std::uint64_t ticks, bool& done) {
     const std::uint64_t ticks_left = limits.ticks - std::min(limits.ticks, solution_.effort.ticks);
     limits.ticks = std::min(ticks, ticks_left);
     auto saturation = std::make_unique<Saturation>(parse_strategy(strategy).value(), limits,
@@ -261,6 +281,7 @@ class Portfolio {
   std::vector<bool> spent_;  // the slices that more ticks would not help
   std::size_t next_ = 0;
   std::size_t running_ = 0;
+  std::size_t threads_without_stack_ = 0;
   std::uint64_t ticks_granted_ = 0;
   bool ran_out_of_memory_ = false;
   double last_report_ = wall_seconds();
@@ -272,7 +293,9 @@ class Portfolio {
 }  // namespace
 
 Solution solve(Problem& problem, const SolveOptions& options) {
-  return Portfolio(problem, options).run();
+  Solution solution;
+  on_deep_stack([&] { solution = Portfolio(problem, options).run(); });
+  return solution;
 }
 
 }  // namespace entail::prover

@@ -47,7 +47,7 @@ struct Solution {
   bool all_answers = false;
   // Of a satisfiable problem, if the finder has one.
   std::optional<Model> model;
-  // The limit that ended the run, if one did.
+  // The limit that ended the run, if one did. Ticks, if the search for further answers gave up.
   std::optional<Exhaustion> exhaustion;
   // True if saturation left out a clause for having an atom of over 16,384 symbols.
   bool has_oversized_atom = false;

@@ -152,6 +152,10 @@ void separate_distinct_objects(Workspace& workspace, std::vector<Clause*>& claus
     objects.push_back(workspace.terms.make(SymbolId{symbol}));
   }
   if (objects.size() > max_distinct_objects) {
+    // Two least terms can become equal only by a literal that has both as its sides, which
+    // simplification removes, or by a literal X = t.
+    workspace.objects_are_least = !workspace.may_bound_domain;
+    if (workspace.objects_are_least) return;
     workspace.complete = false;
     objects.resize(2);
   }

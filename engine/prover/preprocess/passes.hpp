@@ -19,7 +19,8 @@ void unfold_definitions(Workspace& workspace, std::vector<Clause*>& clauses);
 // (Smallbone, "Twee: an equational theorem prover").
 void flatten_goal(Workspace& workspace, std::vector<Clause*>& clauses);
 
-// States that the distinct objects differ, or marks the run as incomplete if there are too many.
+// States that the distinct objects differ. If there are too many for that, it has the ordering keep
+// them apart or, failing that, marks the run as incomplete.
 void separate_distinct_objects(Workspace& workspace, std::vector<Clause*>& clauses);
 
 }  // namespace entail::prover

@@ -9,7 +9,7 @@ namespace entail::prover {
 Relevance::Relevance(const Problem& problem) : users_(problem.signature.size()) {
   std::vector<bool> counts(problem.signature.size());
   for (std::uint32_t symbol = 1; symbol < counts.size(); ++symbol) {
-    counts[symbol] = problem.signature[SymbolId{symbol}].origin <= SymbolOrigin::distinct;
+    counts[symbol] = !is_invented(problem.signature[SymbolId{symbol}].origin);
   }
   const InputClause* previous = nullptr;
   for (const InputClause& clause : problem.clauses) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/prover/core/writing_time.hpp"
 #include "engine/prover/preprocess/passes.hpp"
 #include "engine/prover/saturation/extraction.hpp"
 #include "engine/prover/saturation/selection.hpp"
@@ -401,7 +402,9 @@ std::vector<Refutation> Saturation::refutations(Problem& problem, Budget& budget
                                                 std::size_t max_proofs) {
   Extractor extractor(workspace_, splitter_, problem);
   std::vector<Refutation> result;
+  WritingTime time(budget.limits(), 1.0 / 3);
   for (const Clause* last : finals_) {
+    if (!result.empty() && time.is_up()) break;
     const bool in_full = result.size() < max_proofs || last->size == 0;
     result.push_back(in_full ? extractor.refutation(*last) : extractor.bare_answer(*last));
   }

@@ -39,7 +39,8 @@ class Saturation {
   [[nodiscard]] std::size_t answer_count() const { return finals_.size(); }
   [[nodiscard]] bool found_answer() const { return !finals_.empty() && finals_.back()->size > 0; }
 
-  // Adds their terms and symbols to `problem`. Shortening them may use `budget`.
+  // Adds their terms and symbols to `problem`. Shortening them may use `budget`. Answers after the
+  // first are left out once a third of its time has passed.
   std::vector<Refutation> refutations(Problem& problem, Budget& budget,
                                       std::size_t max_proofs = SIZE_MAX);
 

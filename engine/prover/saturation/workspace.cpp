@@ -33,7 +33,7 @@ PrecedenceKey precedence_key(const LocalSymbol& symbol, std::uint32_t number,
 }
 
 std::vector<std::uint32_t> rank_symbols(std::span<const LocalSymbol> symbols,
-                                        const Strategy& strategy) {
+                                        const Strategy& strategy, bool objects_are_least) {
   std::vector<std::tuple<int, PrecedenceKey, std::uint64_t, std::uint32_t>> keys;
   for (std::uint32_t number = 0; number < symbols.size(); ++number) {
     const LocalSymbol& symbol = symbols[number];
@@ -43,6 +43,7 @@ std::vector<std::uint32_t> rank_symbols(std::span<const LocalSymbol> symbols,
     }
     // The name of a goal term must be smaller than the term.
     if (!symbol.original) tier = -2;
+    if (objects_are_least && symbol.origin == SymbolOrigin::distinct) tier = -3;
     keys.emplace_back(tier, precedence_key(symbol, number, strategy),
                       strategy.seed != 0 ? scramble(number, strategy.seed) : 0, number);
   }
@@ -127,9 +128,19 @@ std::vector<Clause*> Workspace::import(const Problem& problem,
     draft.variable_count = static_cast<std::uint32_t>(variables.size());
     if (!tidy(terms, draft.literals)) continue;
     for (const Literal literal : draft.literals) {
-      has_equations |= literal.positive() && is_equation(terms, literal);
+      if (literal.negative() || !is_equation(terms, literal)) continue;
+      has_equations = true;
+      may_bound_domain |= std::ranges::any_of(terms[literal.atom()], &Term::is_variable);
     }
     imported.push_back(&clauses.commit(draft));
+  }
+  // A distinct object needs an element even if it stood only in a tautology. Without a literal
+  // X = t, any model can be given more elements.
+  if (may_bound_domain && complete) {
+    for (std::uint32_t i = 0; i < problem.signature.size(); ++i) {
+      if (problem.signature[SymbolId{i}].origin == SymbolOrigin::distinct)
+        symbol_image(SymbolId{i});
+    }
   }
   return imported;
 }
@@ -147,8 +158,11 @@ void Workspace::settle_ordering(std::span<Clause* const> initial) {
     }
   }
   budget.spend(20 * symbols.size());
-  std::vector<std::uint32_t> precedence = rank_symbols(symbols, strategy);
+  std::vector<std::uint32_t> precedence = rank_symbols(symbols, strategy, objects_are_least);
   std::vector<std::uint32_t> weights = weigh_symbols(symbols, strategy.weights, precedence);
+  for (std::size_t i = 0; objects_are_least && i < symbols.size(); ++i) {
+    if (symbols[i].origin == SymbolOrigin::distinct) weights[i] = 1;
+  }
   ordering.configure(
       {strategy.order, std::move(precedence), std::move(weights), strategy.predicates_first});
 }

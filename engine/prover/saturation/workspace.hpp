@@ -66,7 +66,9 @@ struct Workspace {
   std::optional<Reach> reach;
   bool has_answers = false;
   bool has_distinct_objects = false;
-  bool has_equations = false;  // positive ones, without which nothing is rewritten
+  bool has_equations = false;      // positive ones, without which nothing is rewritten
+  bool may_bound_domain = false;   // some clause has a positive literal X = t
+  bool objects_are_least = false;  // the ordering puts distinct objects below all other terms
   // Cleared when something is dropped that a refutation might have needed.
   bool complete = true;
 };

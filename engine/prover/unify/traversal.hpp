@@ -1,8 +1,9 @@
 // Building blocks for the walks over terms that saturation makes.
 //
 // These walks recurse, which is much faster on the small terms that proofs are made of. That is
-// safe because saturation keeps no atom of more than max_atom_size symbols. It also keeps the
-// sides of every equation sorted by handle, so that `s = t` and `t = s` are one atom.
+// safe because saturation keeps no atom of more than max_atom_size symbols, and runs under
+// on_deep_stack(). It also keeps the sides of every equation sorted by handle, so that `s = t` and
+// `t = s` are one atom.
 #pragma once
 
 #include <array>

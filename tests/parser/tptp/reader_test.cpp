@@ -113,5 +113,30 @@ TEST_CASE("depth costs no stack") {
   CHECK((fof(repeated("(", depth) + formula + repeated(")", depth)) == formula));
 }
 
+TEST_CASE("sequents, system words and the roles of models") {
+  CHECK(fof("[p, q | s] --> [r, ![X]: t(X)]") == "(p & (q | s)) => (r | ![X]: t(X))");
+  CHECK(fof("(([] --> []))") == "$true => $false");
+  CHECK(fof("$$own(a) & '$$own'(a)") == "$$own(a) & '$$own'(a)");
+  CHECK(read("fof(a, fi_domain, p). fof(b, interpretation-mapping, q).") == "p; q");
+  CHECK_THROWS_AS(read("fof(a, type, p: $o)."), tptp::Inappropriate);
+  CHECK(tptp::formula_name("007") == "'007'");
+}
+
+TEST_CASE("what has no meaning is not guessed at") {
+  CHECK(fault(R"(fof(a, axiom, 'a\b').)").starts_with("1:17: in quotes, a backslash"));
+  CHECK(fault("fof(a, axiom, $distinct).") == "1:15: $distinct needs arguments");
+  CHECK(fault("fof(a, axiom, p(1e1234567890)).").starts_with("1:17: an exponent"));
+  CHECK_THROWS_AS(read("include('a.ax', *, space)."), tptp::Inappropriate);
+}
+
+TEST_CASE("a formula that is not selected plays no part") {
+  const TemporaryFolder folder;
+  folder.write("inner", "fof(a, axiom, p). tff(t, type, c: $i). fof(b, axiom, q(1, 2)).");
+  folder.write("outer", "include(inner, [a, b]). fof(c, axiom, $less(1, 2)).");
+  const Logic logic(tptp::read_problem, "include(outer, [a]).", folder.path("main.p"));
+  CHECK(listing(logic) == "p");
+  CHECK(logic.theory.signature.size() == 2);
+}
+
 }  // namespace
 }  // namespace entail::test

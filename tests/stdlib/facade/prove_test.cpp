@@ -2,7 +2,13 @@
 
 #include <doctest/doctest.h>
 
+#include <pthread.h>
+
+#include <algorithm>
+#include <limits>
 #include <thread>
+
+#include "tests/support/logic.hpp"
 
 namespace entail {
 namespace {
@@ -35,6 +41,48 @@ TEST_CASE("calls in two threads give the same report") {
   const std::string own = prove(fido).at(0).report;
   thread.join();
   CHECK(own == other);
+}
+
+TEST_CASE("the deepest terms need no stack of the caller") {
+  const auto prove_deep = [](void* status) -> void* {
+    const auto nested = [](const std::string& leaf) {
+      return test::repeated("f(", 16'000) + leaf + test::repeated(")", 16'000);
+    };
+    const std::string text = "P(" + nested("x") + ")\na = b\n?- P(" + nested("a") + ")";
+    *static_cast<ProofStatus*>(status) = prove({"deep.fol", text}).at(0).status;
+    return nullptr;
+  };
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, 256 << 10);
+  pthread_t thread{};
+  ProofStatus status = ProofStatus::gave_up;
+  REQUIRE(pthread_create(&thread, &small, prove_deep, &status) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&small);
+  CHECK(status == ProofStatus::theorem);
+}
+
+TEST_CASE("endless answers are listed only as far as the limits allow") {
+  const LogicText numbers{"numbers.fol", "N(O)\nN(x) → N(successor(x))\n?- ∃x N(x)"};
+  const auto all = [&](const LogicLimits& limits) {
+    const ProveResult result =
+        prove(numbers, {.limits = limits, .max_answers = std::numeric_limits<std::size_t>::max()})
+            .at(0);
+    CHECK(result.status == ProofStatus::theorem);
+    CHECK_FALSE(result.all_answers);
+    CHECK(result.report.find("There may be other answers") != std::string::npos);
+    return result.report.size();
+  };
+  // All that can be found would take over a gigabyte.
+  CHECK(all({.seconds = 0.2}) < 200'000'000);
+  CHECK(all({.seconds = 0.5, .bytes = 6'000'000}) < 6'000'000);
+}
+
+TEST_CASE("a deep nest of quantified equivalences gives four clauses a level") {
+  constexpr std::size_t depth = 2'000;
+  const std::string text = test::repeated("∀x (P(x) ↔ ", depth) + "Q" + test::repeated(")", depth);
+  CHECK(std::ranges::count(clause_form({"nest.fol", text}), '\n') < 5 * depth);
 }
 
 }  // namespace

@@ -28,6 +28,8 @@ sum(s(M), N, s(K)) :- sum(M, N, K).
 times(z, _, z).
 times(s(M), N, K) :- times(M, N, J), sum(N, J, K).
 
+misspelt(X) :- ( link(a, X) ; lnik(a, X) ).
+
 cut(Front, Back) :- append(Front, Back, [a, b]).
 same(X, Y) :- X = Y.
 listed(X) :- ( member(X, [a, b]) ; X = c ).
@@ -84,6 +86,18 @@ test(changes_to_the_program_are_seen) :-
     \+ prove(reaches(a, e)).
 test(a_name_is_replaced) :-
     given([p], ( axiom(given(1), q), \+ prove(p), prove(q), current_axiom('given(1)', q) )).
+test(a_later_name_never_means_a_skolem_constant) :-
+    given([exists(X, man(X))], ( \+ prove(p), \+ prove(man(sk1)), prove(exists(Y, man(Y))) )).
+test(only_the_numbers_in_use_need_elements) :-
+    given([p(1, 2)], true),
+    given([all([X, Y], X = Y)], ( \+ prove(q), prove(p(3, 4)), \+ prove(q(3)) )).
+test(a_prolog_goal_must_be_known, error(existence_error(procedure, _))) :-
+    ask(nowhere(_), [by(refutation)]).
+test(an_unknown_predicate_spoils_only_the_end, [Found, Missing] == [b, lnik/2]) :-
+    once(ask(misspelt(Found), [by(refutation)])),
+    catch(ask(misspelt(c), [by(refutation)]), error(existence_error(_, Missing), _), true).
+test(an_axiom_makes_a_predicate_known) :-
+    given([(here ; there)], \+ ask(here, [by(refutation)])).
 test(textbook_strings) :-
     given(["∀x (Man(x) → Mortal(x))", 'Man'('Socrates')],
           ( prove("Mortal(Socrates)"), prove('Mortal'(Who)), Who == 'Socrates' )).
@@ -124,6 +138,10 @@ test(definite_clauses_serve_prolog_too) :-
     consult_sample('pets.fol'),
     findall(Pet, user:pet(Pet), [rex]),
     setof(Pet, prove(pet(Pet)), [rex, tom]).
+test(two_files_may_select_from_one) :-
+    consult_sample('snow.p'),
+    consult_sample('wind.p'),
+    prove(((snow ; sleet), (wind ; gale))).
 test(a_goal_is_not_assumed) :-
     consult_sample('goals.p'),
     once(stated_goal(g, rain)),

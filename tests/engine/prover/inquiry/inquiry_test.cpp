@@ -75,6 +75,43 @@ TEST_CASE("each finding") {
   CHECK(Decided(asking("f(a) = 1", "f(a) != 2")).inquiry.finding == Finding::theorem);
 }
 
+TEST_CASE("distinct objects differ even if no clause has them") {
+  Decided tautology("fof(a, axiom, ![X,Y]: X = Y). fof(b, axiom, p(1, 2) | ~p(1, 2)).");
+  CHECK(tautology.inquiry.finding == Finding::unsatisfiable);
+  CHECK_FALSE(check_proof(tautology.theory, tautology.proof(), tautology.meter).fault);
+  CHECK(Decided("fof(a, axiom, ![X]: X = a). fof(d, axiom, d <=> p(1, 2)).").inquiry.finding ==
+        Finding::unsatisfiable);
+}
+
+TEST_CASE("the ordering keeps very many objects apart, as disequations do a few") {
+  std::string many;
+  for (int i = 0; i < 400; ++i) many += "cnf(n, axiom, number(" + std::to_string(i) + ")).";
+  RandomFormulas random(6);
+  const auto side = [&] {
+    static constexpr const char* sides[] = {"1",    "2",    "3",    "a",      "b",
+                                            "f(1)", "f(a)", "f(X)", "f(f(X))"};
+    return std::string(sides[random.below(std::size(sides))]);
+  };
+  const auto literal = [&] { return side() + (random.below(5) == 0 ? " != " : " = ") + side(); };
+  std::map<Finding, int> counts;
+  for (int i = 0; i < 300; ++i) {
+    std::string text;
+    for (int clause = 0; clause < 5; ++clause)
+      text += "cnf(c, axiom, " + literal() + (random.below(2) == 0 ? "" : " | " + literal()) + ").";
+    CAPTURE(text);
+    const Finding finding = Decided(text).inquiry.finding;
+    REQUIRE(Decided(text + many).inquiry.finding == finding);
+    ++counts[finding];
+  }
+  CHECK(counts[Finding::satisfiable] > 50);
+  CHECK(counts[Finding::unsatisfiable] > 50);
+}
+
+TEST_CASE("an answer is dropped once a more general one is found") {
+  const std::string axioms = "p(f(a)) & (p(f(b)) | p(c)) & q & (q => r) & (r => ![X]: p(f(X)))";
+  CHECK(Decided(asking(axioms, "?[X]: p(X)"), 10).inquiry.answers.size() == 1);
+}
+
 TEST_CASE("answers are extracted") {
   const Decided all(asking("p(a) & q(b) & ![X]: (q(X) => p(f(X)))", "?[X]: p(X)"), 10);
   CHECK(all.answers() == "a; f(b)");

@@ -1,0 +1,1 @@
+include('weather.ax', [wind]).
