@@ -108,7 +108,8 @@ void raise_alarm(Machine& m, AlarmId id) {
   m.clear_alarm(id);
 }
 
-// An alarm waits for a setup goal or a cleanup handler, but not for one that never ends.
+// An alarm waits for a setup goal or a cleanup handler, but not for one that never ends or that
+// fills the memory.
 bool raises_alarm(Machine& m) {
   constexpr std::uint32_t most_postponements = 4096;
   Runtime& runtime = m.runtime();
@@ -117,7 +118,10 @@ bool raises_alarm(Machine& m) {
     runtime.postponements = 0;
     return false;
   }
-  if (is_shielded_from(m, *due) && ++runtime.postponements < most_postponements) return false;
+  const auto alarm = runtime.alarms.find(*due);
+  const bool is_full = alarm != runtime.alarms.end() && m.held_bytes() > alarm->second.bytes;
+  if (!is_full && is_shielded_from(m, *due) && ++runtime.postponements < most_postponements)
+    return false;
   raise_alarm(m, *due);
   return true;
 }

@@ -162,10 +162,10 @@ Outcome at_halt(Machine& m, Args args) {
 }
 
 Outcome run_exit_goals(Machine& m, Args) {
-  std::vector<StoredTerm>& goals = loader(m).exit_goals;
+  std::deque<HeldTerm>& goals = loader(m).exit_goals;
   while (!goals.empty()) {
     const Cell goal = goals.front().load(m);
-    goals.erase(goals.begin());
+    goals.pop_front();
     if (!m.solve_once(m.database().user(), goal).was_raised()) continue;
     if (is_unwinding(m.ball) || m.service<Messages>().report_ball(m.ball).was_raised()) {
       return raised;

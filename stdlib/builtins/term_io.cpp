@@ -8,6 +8,7 @@
 #include "stdlib/io/arguments.hpp"
 #include "stdlib/io/position.hpp"
 #include "stdlib/io/text.hpp"
+#include "stdlib/loader/allowance.hpp"
 #include "stdlib/loader/messages.hpp"
 
 namespace entail {
@@ -78,8 +79,9 @@ struct WriteRequest {
     if (portray) use_portray(m, options, out);
     options.drain = [&m, &out, draining] {
       if (draining != nullptr && finish(m, *draining).was_raised()) return false;
-      if (out.size() > max_text_bytes) resource_error(m, "memory", "the text is too long");
-      return out.size() <= max_text_bytes && !m.interrupted();
+      const bool fits = out.size() <= std::min(max_text_bytes, m.service<Allowance>().bytes);
+      if (!fits) resource_error(m, "memory", "the text is too long");
+      return fits && !m.interrupted();
     };
     if (!term_io(m).writer.write(out, term, *operators, options)) return false;
     if (newline && options.full_stop && out.ends_with(' ')) out.pop_back();

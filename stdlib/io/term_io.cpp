@@ -86,14 +86,18 @@ Reading read_converted(Machine& m, std::string_view text, const prolog::Syntax& 
 }  // namespace
 
 TermIo::TermIo(Machine& machine)
-    : source_module(&machine.database().user()), reader(machine), writer(machine), heap_(machine) {
+    : source_module(&machine.database().user()),
+      reader(machine),
+      writer(machine),
+      machine_(machine) {
   user_operators = &syntax(*source_module).operators;
 }
 
 prolog::Syntax& TermIo::syntax(Module& module) {
   std::unique_ptr<prolog::Syntax>& entry = syntaxes_[&module];
   if (entry) return *entry;
-  if (module.parent == nullptr) return *(entry = std::make_unique<prolog::Syntax>(heap_));
+  machine_.hold_bytes(sizeof(prolog::Syntax));
+  if (module.parent == nullptr) return *(entry = std::make_unique<prolog::Syntax>(machine_));
   entry = std::make_unique<prolog::Syntax>(&syntax(*module.parent));
   Module* root = module.parent;
   while (root->parent != nullptr) root = root->parent;

@@ -32,7 +32,7 @@ class TermIo : public Service {
   std::string converted_clause;  // the latest; the names of its variables point into it
 
  private:
-  Heap& heap_;
+  Machine& machine_;
   std::map<const Module*, std::unique_ptr<prolog::Syntax>> syntaxes_;
 };
 

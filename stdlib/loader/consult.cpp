@@ -396,7 +396,7 @@ Outcome Consult::set_encoding(Cell encoding) {
 }
 
 void Consult::add_initialization(Cell goal) {
-  initializations_.push_back({StoredTerm(m_, goal), input_.name, input_.origin});
+  initializations_.push_back({HeldTerm(m_, goal), input_.name, input_.origin});
 }
 
 Outcome Consult::initialize() {

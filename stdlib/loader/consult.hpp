@@ -70,7 +70,7 @@ class Consult : AtomHolder {
     std::vector<Branch> branches;
   };
   struct Initialization {
-    StoredTerm goal;
+    HeldTerm goal;
     Atom source;
     Origin origin;
   };

@@ -145,7 +145,7 @@ Outcome Flags::set(std::string_view name, Cell value) {
   value = deref(value);
   const auto* row = std::ranges::find(flag_rows, name, &FlagRow::name);
   if (row == flag_rows.end()) {
-    stored_.insert_or_assign(std::string(name), StoredTerm(m_, value));
+    stored_.insert_or_assign(std::string(name), HeldTerm(m_, value));
     return true;
   }
   const Cell flag = m_.make_atom(name);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/backward/machine.hpp"
+#include "stdlib/loader/held_term.hpp"
 
 namespace entail {
 
@@ -32,7 +33,7 @@ class Flags : public Service, AtomHolder {
   void mark_atoms(AtomTable& table) const override;
 
   Machine& m_;
-  std::map<std::string, StoredTerm, std::less<>> stored_;  // those that the engine does not act on
+  std::map<std::string, HeldTerm, std::less<>> stored_;  // those that the engine does not act on
 };
 
 }  // namespace entail

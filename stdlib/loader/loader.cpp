@@ -75,6 +75,7 @@ SourceFile* Loader::find_file(Atom name) {
 SourceFile& Loader::file_named(std::string_view name) {
   const Atom key = m_.atoms().keep(name);
   if (SourceFile* file = find_file(key)) return *file;
+  m_.hold_bytes(sizeof(SourceFile));
   return *(by_name_[key.index] = &files_.emplace_back(SourceFile{.name = key}));
 }
 

@@ -10,6 +10,7 @@
 
 #include "engine/backward/database.hpp"
 #include "engine/backward/machine.hpp"
+#include "stdlib/loader/held_term.hpp"
 
 namespace entail {
 
@@ -91,8 +92,8 @@ class Loader : public Service, AtomHolder {
   SourceFile* find_file(Atom name);
   [[nodiscard]] SourceFile* owner_of(const Predicate& predicate) const;
 
-  StoredTerm main_goal;                // from initialization(Goal, main)
-  std::vector<StoredTerm> exit_goals;  // from at_halt/1
+  StoredTerm main_goal;             // from initialization(Goal, main)
+  std::deque<HeldTerm> exit_goals;  // from at_halt/1
   struct Style {
     bool singleton = true;
     bool discontiguous = true;

@@ -17,7 +17,7 @@ class Modules : public Service, AtomHolder {
   struct Interface {
     SourceFile* file = nullptr;
     std::vector<Functor> predicates;
-    std::vector<StoredTerm> operators;  // op(Priority, Type, Names)
+    std::vector<HeldTerm> operators;  // op(Priority, Type, Names)
   };
 
   explicit Modules(Machine& machine) : AtomHolder(machine.atoms()), m_(machine) {}
