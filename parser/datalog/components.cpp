@@ -11,6 +11,16 @@ namespace {
 constexpr std::size_t deepest_instance = 100;
 constexpr std::size_t most_instances = 20'000;
 
+template <class Items, class NameOf>
+void refuse_repeats(std::string_view noun, const Items& items, NameOf name_of) {
+  std::set<std::string_view> seen;
+  for (const auto& item : items) {
+    const Name& name = name_of(item);
+    if (seen.insert(name.text).second) continue;
+    name.place.fail(fmt::format("the {} {} is declared twice", noun, name.text));
+  }
+}
+
 class Instantiator {
  public:
   Instantiation run(const ComponentSyntax& program) && {
@@ -23,6 +33,10 @@ class Instantiator {
   void add(const ComponentSyntax& component, const Scope& scope,
            const std::set<std::string>& overridden, std::size_t depth) {
     const std::size_t inherited = result_.relations.size();
+    refuse_repeats("component", component.components,
+                   [](const ComponentSyntax& inner) -> const Name& { return inner.header.name; });
+    refuse_repeats("instance", component.instances,
+                   [](const auto& instance) -> const Name& { return instance.first; });
     visible_.push_back(&component);
     std::set<std::string> hidden = overridden;
     for (const Name& name : component.overrides) hidden.insert(name.text);
@@ -48,7 +62,10 @@ class Instantiator {
   void enter(const ComponentUse& use, const Scope& user, Scope inner,
              const std::set<std::string>& overridden, std::size_t depth) {
     if (depth >= deepest_instance || result_.scopes.size() >= most_instances) {
-      use.name.place.fail("too many instances; does a component contain or extend itself?");
+      use.name.place.fail(
+          fmt::format("more than {} instances, or {} levels of them; does a component contain or "
+                      "extend itself?",
+                      most_instances, deepest_instance));
     }
     const ComponentSyntax& component = find(user.substitute(use.name.text), use.name.place);
     const std::vector<Name>& parameters = component.header.arguments;

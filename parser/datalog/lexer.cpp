@@ -84,11 +84,17 @@ void Lexer::advance() {
       accept(Token::Kind::string, length_of<String>(rest()))) {
     return;
   }
-  if (rest().front() == '"') next_.place.fail("this string is not closed on its line");
+  std::size_t length = 0;
+  utf8::next(rest(), length);
+  accept(Token::Kind::stray, length);
+}
+
+void refuse_stray(const Token& token) {
+  if (token.is("\"")) token.place.fail("this string is not closed on its line");
   std::size_t at = 0;
-  const char32_t code = utf8::next(rest(), at);
+  const char32_t code = utf8::next(token.text, at);
   const bool is_quote = code == '\'' || (code >= U'‘' && code <= U'‟');
-  next_.place.fail(fmt::format("unexpected character U+{:04X}{}", std::uint32_t{code},
+  token.place.fail(fmt::format("unexpected character U+{:04X}{}", std::uint32_t{code},
                                is_quote ? "; symbols are written in plain double quotes" : ""));
 }
 

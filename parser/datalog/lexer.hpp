@@ -22,7 +22,8 @@ struct Place {
 };
 
 struct Token {
-  enum class Kind : std::uint8_t { name, integer, real, string, mark, end };
+  // A stray character is a fault only if it reaches the parser: #if 0 may hide any text.
+  enum class Kind : std::uint8_t { name, integer, real, string, mark, stray, end };
 
   Kind kind = Kind::end;
   bool starts_line = false;
@@ -47,6 +48,8 @@ class Lexer {
   std::size_t offset_ = 0;
   Token next_;
 };
+
+[[noreturn]] void refuse_stray(const Token& token);
 
 // The characters that a string token stands for.
 std::string unquote(std::string_view quoted);

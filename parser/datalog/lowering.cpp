@@ -163,6 +163,10 @@ class RuleBuilder {
     if (node.text == "cat" || node.text == "min" || node.text == "max") {
       return fold(*forward::op_named(node.text, 2), operands);
     }
+    // A number is its own ordinal, however it is held.
+    if (node.text == "ord" && type(node.children[0]).primitive <= Primitive::natural) {
+      return Expression::apply(Op::to_integer, std::move(operands.front()));
+    }
     const auto* renamed = std::ranges::find(operators, node.text, [](auto& p) { return p.first; });
     Op op = renamed == std::end(operators) ? *forward::op_named(node.text, operands.size())
                                            : renamed->second;

@@ -20,6 +20,11 @@ std::string real_path(const std::string& path) {
   return real ? real.get() : "";
 }
 
+bool is_zero(std::string_view integer) {
+  if (integer.starts_with("0x") || integer.starts_with("0b")) integer.remove_prefix(2);
+  return integer.find_first_not_of("0u") == std::string_view::npos;
+}
+
 int nesting_change(const Token& token) { return token.is("(") - token.is(")"); }
 
 }  // namespace
@@ -27,10 +32,12 @@ int nesting_change(const Token& token) { return token.is("(") - token.is(")"); }
 Preprocessor::Preprocessor(Source main, std::vector<std::string> include_folders)
     : include_folders_(std::move(include_folders)) {
   open_.emplace_back(sources_.emplace_back(std::move(main)));
+  open_.emplace_back(sources_.emplace_back("<predefined>", "#define RAM_DOMAIN_SIZE 64"));
 }
 
 const Token& Preprocessor::peek(std::size_t ahead) {
   while (ready_.size() <= ahead) read_more();
+  if (ready_[ahead].kind == Token::Kind::stray) refuse_stray(ready_[ahead]);
   return ready_[ahead];
 }
 
@@ -123,7 +130,7 @@ bool Preprocessor::obey_conditional(const Tokens& line) {
     if (line.size() != 2 || line[1].kind != Token::Kind::integer) {
       word.place.refuse("a condition other than #ifdef NAME, #ifndef NAME or #if NUMBER");
     }
-    return !line[1].is("0");
+    return !is_zero(line[1].text);
   };
   Condition& condition = conditions_.back();
   condition.holds = !condition.is_settled && holds();
@@ -155,7 +162,9 @@ void Preprocessor::include(const Token& name) {
   if (name.kind != Token::Kind::string) name.place.fail("expected a file name in double quotes");
   name.place.source->require_file_access(name.place.offset);
   if (open_.size() >= most_open_files || sources_.size() >= most_files) {
-    name.place.fail("too many includes; does a file include itself?");
+    name.place.fail(
+        fmt::format("more than {} includes, or {} levels of them; does a file include itself?",
+                    most_files, most_open_files));
   }
   const std::string file = unquote(name.text);
   const std::string& including = name.place.source->name();

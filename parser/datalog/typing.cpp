@@ -6,14 +6,14 @@
 #include <bit>
 #include <set>
 
+#include "parser/datalog/alternatives.hpp"
+
 namespace entail::datalog {
 namespace {
 
 using forward::Variable;
 using Kind = Node::Kind;
 using Names = std::set<std::string>;
-
-constexpr std::size_t most_alternatives = 4096;
 
 // A set of primitives.
 using Kinds = unsigned;
@@ -61,28 +61,14 @@ bool is_connective(const Node& node) {
 
 bool is_atom(const Node& node) { return node.kind == Kind::call && !is_text_constraint(node); }
 
-std::vector<Conjunction> alternatives(const Node& node, bool is_negated) {
-  if (!is_connective(node)) return {{{&node, is_negated}}};
+Alternatives<Premise> alternatives(const Node& node, bool is_negated) {
+  if (!is_connective(node)) return Alternatives<Premise>::only({{&node, is_negated}});
   if (node.text == "!") return alternatives(node.children[0], !is_negated);
   const bool is_conjunction = (node.text == ",") != is_negated;
-  std::vector<Conjunction> all(is_conjunction ? 1 : 0);
-  for (const Node& child : node.children) {
-    const std::vector<Conjunction> these = alternatives(child, is_negated);
-    if ((is_conjunction ? all.size() * these.size() : all.size()) > most_alternatives) {
-      node.place.fail(fmt::format("this rule has more than {} alternatives", most_alternatives));
-    }
-    if (!is_conjunction) {
-      all.insert(all.end(), these.begin(), these.end());
-      continue;
-    }
-    for (const Conjunction& start : std::exchange(all, {})) {
-      for (const Conjunction& end : these) {
-        Conjunction& both = all.emplace_back(start);
-        both.insert(both.end(), end.begin(), end.end());
-        if (both.size() <= forward::max_literals) continue;
-        node.place.fail(fmt::format("this rule has more than {} premises", forward::max_literals));
-      }
-    }
+  Alternatives<Premise> all = alternatives(node.children[0], is_negated);
+  for (const Node& child : std::span(node.children).subspan(1)) {
+    Alternatives<Premise> these = alternatives(child, is_negated);
+    is_conjunction ? all.conjoin(these) : all.disjoin(std::move(these));
   }
   return all;
 }
@@ -399,7 +385,11 @@ class Inference {
 }  // namespace
 
 std::vector<Conjunction> disjunctive_form(const Node& formula) {
-  return alternatives(formula, false);
+  try {
+    return alternatives(formula, false).take();
+  } catch (const BodyTooLarge& excess) {
+    formula.place.fail("this rule has " + excess.what);
+  }
 }
 
 bool is_text_constraint(const Node& node) {

@@ -70,6 +70,7 @@ class Language(DatalogTest):
                 "to_number(2.9)": "2", 'to_number(" +12")': "12",
                 "-9223372036854775808": "-9223372036854775808",
                 "as(7u, number)": "7", "99999999 + 1": "100000000",
+                "ord(-5)": "-5", "ord(5000000000)": "5000000000",
             },
             "unsigned": {"bnot 0": "18446744073709551615", "18446744073709551615 / 5u": "3689348814741910323"},
             "float": {"1 / 4": "0.25", "2.5 * 2": "5", 'to_float("1e3")': "1000", "0.1 + 0.2": "0.30000000000000004"},
@@ -172,6 +173,16 @@ class Language(DatalogTest):
             #endif"""
         self.assertEqual(self.derive(program, "-I", "lib"), ["12"])
 
+    def test_conditions_hide_any_text(self) -> None:
+        program = """
+            .decl r(x: number)
+            #if 0x0
+            r(1). Don't "read & this
+            #elif 0xb
+            r(RAM_DOMAIN_SIZE).
+            #endif"""
+        self.assertEqual(self.derive(program), ["64"])
+
     def test_inline_rules_take_values_from_their_callers(self) -> None:
         program = """
             .decl n, r(x: number)
@@ -245,6 +256,13 @@ class Refusals(DatalogTest):
             "a(" + "(" * 100_000 + "1).": ["nested more than"],
             "a(1" + " + 1" * 100_000 + ").": ["nested more than"],
             "a(1) :- " + "(b(1); b(2)), " * 40 + "true.": ["alternatives"],
+            "a(1) :- " + "(b(1); b(2)), " * 12 + "b(3), " * 900 + "true.": ["premises in all"],
+            "a(1) :- " + "b(1); " * 4096 + "true.": ["more than 4096 alternatives"],
+            "a(1) :- " + "b(1), " * 1000 + "true.": ["more than 1000 premises"],
+            "a('x').": ["p.dl:5:3", "double quotes"],
+            'a("x).': ["not closed"],
+            ".comp C { a(1). } .comp C { a(2). }": ["component C is declared twice"],
+            ".comp C {} .init c = C .init c = C": ["instance c is declared twice"],
             '.include "p.dl"': ["include itself"],
             ".comp C : C {} .init c = C": ["extend itself"],
             ".type T = T": ["in terms of itself"],
@@ -264,7 +282,7 @@ class Refusals(DatalogTest):
             ".limitsize a(n=3)": ".limitsize",
             ".input a(IO=sqlite)": "sqlite",
             ".output a(compress=true)": "compress",
-            "#if A > 1\n#endif": "#if",
+            "#if A > 1 && B\n#endif": "#if",
         }.items():
             with self.subTest(text):
                 self.refuses(f".decl a(x: number)\n{text}", name, "is not supported")
