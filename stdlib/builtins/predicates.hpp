@@ -13,6 +13,13 @@ namespace entail {
 // Empty means that an error was raised.
 std::optional<Predicate*> predicate_of(Machine& m, Cell head);
 
+// False for those that come with the system. Hooks count once the program has given them clauses.
+inline bool belongs_to_program(const Predicate* predicate) {
+  if (predicate == nullptr || !predicate->defined || predicate->builtin != nullptr) return false;
+  if (predicate->locked) return false;
+  return !predicate->library || (predicate->multifile && Database::clause_count(*predicate) > 0);
+}
+
 // One item of a declaration such as dynamic/1. `options` is what follows an `as` around it, or [].
 struct Declared {
   Module& module;

@@ -24,13 +24,6 @@ void take_qualifier(Cell& module, Cell& term, bool may_be_unbound) {
   }
 }
 
-// Hooks count once the program has given them clauses.
-bool belongs_to_program(const Predicate* predicate) {
-  if (predicate == nullptr || !predicate->defined || predicate->builtin != nullptr) return false;
-  if (predicate->locked) return false;
-  return !predicate->library || (predicate->multifile && Database::clause_count(*predicate) > 0);
-}
-
 bool is_built_in(const Predicate& in_system) { return in_system.defined && !in_system.multifile; }
 bool is_built_in(const Library& library) { return library.name.starts_with("system/"); }
 

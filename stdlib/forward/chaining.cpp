@@ -172,8 +172,10 @@ void Chaining::collect_clauses(Declared& declared) {
     clauses.erase(declared.shown, id);
     clauses.add(declared.holder, renamed(m_, clause->head, declared.holder), clause->body,
                 clause->origin);
-    if (std::exchange(registered, clause->origin.file) != registered)
+    if (clause->origin.file != registered) {
+      registered = clause->origin.file;
       register_with_file(m_, declared.holder, registered);
+    }
     disturb(clause->head);
     m_.restore(mark);
   }

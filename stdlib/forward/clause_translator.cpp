@@ -9,6 +9,9 @@
 
 #include "engine/term/inspect.hpp"
 #include "engine/term/list.hpp"
+#include "engine/term/named.hpp"
+#include "parser/datalog/alternatives.hpp"
+#include "stdlib/builtins/predicates.hpp"
 #include "stdlib/io/term_io.hpp"
 
 namespace entail::forward {
@@ -16,8 +19,6 @@ namespace {
 
 using Literals = std::vector<Literal>;
 using VariableSet = std::set<std::uint64_t>;
-
-constexpr std::size_t most_alternatives = 4096;
 
 // Why a clause cannot be translated.
 struct Refusal {
@@ -27,6 +28,7 @@ struct Refusal {
 struct Item {
   enum class Role : std::uint8_t {
     goal,
+    own_goal,  // the program defines it, whatever its name means elsewhere
     negated,
     commitment,  // no goal: marks the condition of an if-then-else, whose goals follow
   };
@@ -37,6 +39,7 @@ struct Item {
 };
 
 using Conjunction = std::vector<Item>;
+using Alternatives = datalog::Alternatives<Item>;
 
 struct Comparison {
   std::string_view name;
@@ -65,39 +68,31 @@ const Comparison* comparison_of(const Heap& heap, Cell goal) {
   return found == std::end(comparisons) ? nullptr : found;
 }
 
-bool is_call(const Heap& heap, Cell goal, std::string_view name, std::size_t arity) {
-  return goal.is_callable() && goal.functor().arity() == arity &&
-         heap.text(goal.functor().name()) == name;
+bool is_own_goal(Machine& m, Module& module, Cell goal) {
+  return goal.is_callable() && goal.functor().arity() <= max_predicate_arity &&
+         belongs_to_program(m.database().visible(module, goal.functor()));
 }
 
-std::vector<Conjunction> alternatives(Machine& m, Cell body, Module* module,
-                                      std::size_t depth = 0) {
+Alternatives multiply_out(Machine& m, Cell body, Module* module, std::size_t depth) {
   if (depth > max_literals)
     throw Refusal{fmt::format("a body of more than {} goals", max_literals)};
   body = deref(body);
   module = m.strip_module(body, *module);
   if (!module) throw BallRaised();
-  const auto of = [&](Cell part) { return alternatives(m, part, module, depth + 1); };
-  const auto both = [](const std::vector<Conjunction>& starts,
-                       const std::vector<Conjunction>& ends) {
-    if (starts.size() * ends.size() > most_alternatives) throw Refusal{"so many alternatives"};
-    std::vector<Conjunction> all;
-    for (const Conjunction& start : starts) {
-      for (const Conjunction& end : ends) {
-        all.push_back(start);
-        all.back().insert(all.back().end(), end.begin(), end.end());
-      }
-    }
-    return all;
+  const auto of = [&](Cell part) { return multiply_out(m, part, module, depth + 1); };
+  const auto followed_by = [&](Alternatives starts, Cell part) {
+    starts.conjoin(of(part));
+    return starts;
   };
   const auto only = [&](Cell term, Item::Role role) {
-    return std::vector(1, Conjunction{{term, module, role}});
+    return Alternatives::only({{term, module, role}});
   };
 
-  if (body == atom::true_) return {{}};
-  if (body == atom::fail || body == atom::false_) return {};
+  if (is_own_goal(m, *module, body)) return only(body, Item::Role::own_goal);
+  if (body == atom::true_) return Alternatives::only({});
+  if (body == atom::fail || body == atom::false_) return Alternatives::never();
   if (body.is(atom::call, 1)) return of(body.argument(0));
-  if (body.is(atom::comma, 2)) return both(of(body.argument(0)), of(body.argument(1)));
+  if (body.is(atom::comma, 2)) return followed_by(of(body.argument(0)), body.argument(1));
   if (body.is(atom::not_provable, 1) || body.is(atom::not_, 1)) {
     return only(body.argument(0), Item::Role::negated);
   }
@@ -109,25 +104,33 @@ std::vector<Conjunction> alternatives(Machine& m, Cell body, Module* module,
     return only(m.make_compound(atom::comma, {body.argument(0), exception}), Item::Role::negated);
   }
   if (body.is(atom::arrow, 2)) {
-    const auto condition =
-        both(only(body.argument(0), Item::Role::commitment), of(body.argument(0)));
-    return both(condition, of(body.argument(1)));
+    const Cell condition = body.argument(0);
+    return followed_by(followed_by(only(condition, Item::Role::commitment), condition),
+                       body.argument(1));
   }
   if (!body.is(atom::semicolon, 2)) return only(body, Item::Role::goal);
-  std::vector<Conjunction> all = of(body.argument(0));
-  std::vector<Conjunction> others = of(body.argument(1));
-  if (body.argument(0).is(atom::arrow, 2)) {
-    others = both(only(body.argument(0).argument(0), Item::Role::negated), others);
+  const Cell left = body.argument(0);
+  Alternatives all = of(left);
+  all.disjoin(left.is(atom::arrow, 2)
+                  ? followed_by(only(left.argument(0), Item::Role::negated), body.argument(1))
+                  : of(body.argument(1)));
+  return all;
+}
+
+std::vector<Conjunction> alternatives(Machine& m, Cell body, Module* module) {
+  try {
+    return multiply_out(m, body, module, 0).take();
+  } catch (const datalog::BodyTooLarge& excess) {
+    throw Refusal{"a body with " + excess.what};
   }
-  all.insert(all.end(), others.begin(), others.end());
-  return both(all, {{}});
 }
 
 // Those that belong to the enclosing clause, negation or aggregate.
 std::vector<Cell> exposed_variables(const Heap& heap, const Item& item) {
+  if (item.role == Item::Role::own_goal) return variables_of(item.term);
   if (item.role != Item::Role::goal) return {};
-  return variables_of(is_call(heap, item.term, "aggregate_all", 3) ? item.term.argument(2)
-                                                                   : item.term);
+  return variables_of(is_named(heap, item.term, "aggregate_all", 3) ? item.term.argument(2)
+                                                                    : item.term);
 }
 
 class Translator {
@@ -150,6 +153,8 @@ class Translator {
   // The variables that the current negation, aggregate or clause can see.
   using Scope = std::map<std::uint64_t, Variable>;
 
+  enum class Place : std::uint8_t { clause, negation, aggregate };
+
   // A variable that is first seen inside a negation or an aggregate is its own.
   void expose(const std::vector<Cell>& variables) {
     for (const Cell variable : variables) {
@@ -169,6 +174,7 @@ class Translator {
         throw Refusal{fmt::format("more than {} goals", max_literals)};
       if (item.role == Item::Role::commitment) check_commitment(item, items);
       if (item.role == Item::Role::goal) add_goal(item.term, *item.module, out);
+      if (item.role == Item::Role::own_goal) add_atom(item.term, *item.module, out);
       if (item.role == Item::Role::negated) add_negation(item, out);
       for (const Cell variable : exposed_variables(m_, item)) settled_.insert(variable.bits());
     }
@@ -180,6 +186,7 @@ class Translator {
   void check_commitment(const Item& condition, const Conjunction& items) {
     const std::vector<Conjunction> ways = alternatives(m_, condition.term, condition.module);
     const auto is_determinate = [&](const Item& item) {
+      if (item.role == Item::Role::own_goal) return false;
       return item.role != Item::Role::goal || comparison_of(m_, item.term) ||
              item.term.is(atom::equals, 2) || item.term.is(atom::is, 2) || type_test(item.term);
     };
@@ -195,7 +202,8 @@ class Translator {
         });
       };
       const bool escapes =
-          occurs_in(variable, head_) || std::ranges::any_of(items, [&](const Item& item) {
+          place_ == Place::aggregate || occurs_in(variable, head_) ||
+          std::ranges::any_of(items, [&](const Item& item) {
             return &item != &condition && !is_in_condition(item) && occurs_in(variable, item.term);
           });
       if (escapes)
@@ -204,10 +212,12 @@ class Translator {
   }
 
   template <class Add>
-  void nested(const Add& add_inside) {
+  void nested(Place place, const Add& add_inside) {
     if (++nesting_ > max_literals) throw Refusal{"negations nested so deeply"};
     const Scope outside = scope_;
+    const Place around = std::exchange(place_, place);
     add_inside();
+    place_ = around;
     scope_ = outside;
     --nesting_;
   }
@@ -215,7 +225,7 @@ class Translator {
   void add_negation(const Item& item, Literals& out) {
     for (const Conjunction& way : alternatives(m_, item.term, item.module)) {
       Literal negation{.kind = Literal::Kind::negation};
-      nested([&] { add(way, negation.body); });
+      nested(Place::negation, [&] { add(way, negation.body); });
       out.push_back(std::move(negation));
     }
   }
@@ -229,7 +239,7 @@ class Translator {
       out.push_back({.kind = Literal::Kind::equation, .arguments = {term(left), std::move(right)}});
     };
     const auto is = [&](std::string_view name, std::size_t arity) {
-      return is_call(m_, goal, name, arity);
+      return is_named(m_, goal, name, arity);
     };
     const Expression one = Expression::of(small_value(1));
 
@@ -244,10 +254,10 @@ class Translator {
     }
     if (type_test(goal)) return test(type_test_of(goal));
     if (is("between", 3)) {
-      const Expression end = Expression::apply(Op::add, arithmetic(goal.argument(1)), one);
+      const Expression end = Expression::apply(Op::add, whole_number(goal.argument(1)), one);
       return out.push_back(
           {.kind = Literal::Kind::range,
-           .arguments = {term(goal.argument(2)), arithmetic(goal.argument(0)), end, one}});
+           .arguments = {term(goal.argument(2)), whole_number(goal.argument(0)), end, one}});
     }
     if (is("aggregate_all", 3)) return add_aggregate(goal, module, out);
     if (is("datalog_range", 2) && list_length(goal.argument(0)) / 2 == 1) {
@@ -263,6 +273,10 @@ class Translator {
       return equate(goal.argument(2), std::move(*applied));
     }
     if (goal == atom::cut) throw Refusal{"a cut"};
+    add_atom(goal, module, out);
+  }
+
+  void add_atom(Cell goal, Module& module, Literals& out) {
     const std::optional<RelationId> relation = find_relation_(module, goal.functor());
     if (!relation) throw Refusal{"the built-in " + indicator(goal)};
     out.push_back({.relation = *relation, .arguments = terms(goal.arguments())});
@@ -276,14 +290,14 @@ class Translator {
       literal.function = name == atom::sum   ? Aggregate::sum
                          : name == atom::min ? Aggregate::min
                                              : Aggregate::max;
-    } else if (!is_call(m_, wanted, "count", 0)) {
+    } else if (!is_named(m_, wanted, "count", 0)) {
       throw Refusal{"an aggregate other than count, sum, min and max"};
     }
     const std::vector<Conjunction> ways = alternatives(m_, goal.argument(1), &module);
     if (ways.size() != 1) throw Refusal{"a disjunction inside an aggregate"};
     const Expression zero = Expression::of(small_value(0));
     literal.arguments = {term(goal.argument(2)), zero, zero};
-    nested([&] {
+    nested(Place::aggregate, [&] {
       add(ways.front(), literal.body);
       expose(variables_of(wanted));
       if (wanted.is_compound()) literal.arguments[1] = arithmetic(wanted.argument(0));
@@ -341,7 +355,14 @@ class Translator {
     return operand.op == Op::variable ? Expression::apply(Op::number, std::move(operand)) : operand;
   }
 
+  // Dividing by one changes no integer, and is a fault for a float.
+  Expression whole_number(Cell cell) {
+    if (cell.is_integer()) return term(cell);
+    return Expression::apply(Op::floor_divide, arithmetic(cell), Expression::of(small_value(1)));
+  }
+
   Expression arithmetic(Cell cell, std::size_t depth = 0) {
+    if (cell.is_string()) throw Refusal{"a string in arithmetic"};
     if (!cell.is_callable()) return term(cell);
     check_depth(depth);
     std::string_view name = m_.text(cell.functor().name());
@@ -375,6 +396,7 @@ class Translator {
   Scope scope_;
   VariableSet settled_;  // mentioned by a goal to the left
   Cell head_ = atom::nil;
+  Place place_ = Place::clause;
   std::size_t nesting_ = 0;
   std::size_t literal_count_ = 0;
 };
@@ -424,7 +446,7 @@ std::vector<Cell> answer_variables(Machine& m, Module& module, Cell goal) {
 }
 
 std::optional<Expression> functor_named(const Heap& heap, Cell name, std::size_t arity) {
-  const bool is_unsigned = is_call(heap, name, "unsigned", 1);
+  const bool is_unsigned = is_named(heap, name, "unsigned", 1);
   if (is_unsigned) name = name.argument(0);
   const std::optional<Op> op =
       name.is_atom() ? op_named(heap.text(name.atom()), arity) : std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "parser/datalog/facts_reader.hpp"
+#include "parser/table/records.hpp"
 #include "stdlib/forward/chaining.hpp"
 #include "stdlib/loader/consult.hpp"
 #include "stdlib/loader/host_file.hpp"
@@ -204,6 +205,13 @@ class ClauseWriter {
   Cells cells_;
 };
 
+// Symbols may hold any bytes, but atoms may not.
+Source read_text(const std::string& path) {
+  Source source = Source::read(path);
+  table::require_utf8(source);
+  return source;
+}
+
 // Everything is read and checked before the first clause is added.
 class Consultation {
  public:
@@ -230,7 +238,7 @@ class Consultation {
         file = input.file;
       const RelationId receiver = program_.schema(input.relation).receiver;
       const RowNumber first = facts_of(receiver).end();
-      read_facts(Source::read(file), program_, input, database_, facts_of(receiver),
+      read_facts(read_text(file), program_, input, database_, facts_of(receiver),
                  [&](const Diagnostic& warning) { m.service<Messages>().report(warning); });
       inputs_.push_back({receiver, {first, facts_of(receiver).end()}, file});
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <unordered_set>
 
 #include "engine/term/inspect.hpp"
 #include "stdlib/builtins/builtins.hpp"
@@ -46,9 +47,10 @@ bool has_rules(Machine& m, const Predicate& predicate) {
 std::vector<Predicate*> predicates_to_derive(Machine& m) {
   std::vector<Predicate*> wanted = m.service<Chaining>().declared();
   if (!wanted.empty()) return wanted;
+  std::unordered_set<const Predicate*> seen;
   for (const SourceFile& file : m.service<Loader>().files()) {
     for (Predicate* predicate : file.predicates) {
-      if (predicate->library || std::ranges::count(wanted, predicate) > 0) continue;
+      if (predicate->library || !seen.insert(predicate).second) continue;
       if (has_rules(m, *predicate)) wanted.push_back(predicate);
     }
   }

@@ -1,6 +1,7 @@
 #include "stdlib/forward/knowledge.hpp"
 
 #include "engine/backward/tabling.hpp"
+#include "stdlib/loader/locate.hpp"
 #include "stdlib/loader/messages.hpp"
 
 namespace entail::forward {
@@ -102,7 +103,7 @@ void Knowledge::translate_pending(Reasoning& reasoning) {
       const ClauseTerm clause = m_.database().clause(holder, id).value();
       Diagnostic place;
       if (clause.origin.file != 0) {
-        place.file = m_.text(m_.database().file_name(clause.origin.file));
+        place.file = display_path(m_.text(m_.database().file_name(clause.origin.file)));
         place.position.line = clause.origin.line;
       }
       const Cell head = renamed(m_, clause.head, predicate);

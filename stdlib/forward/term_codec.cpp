@@ -5,7 +5,9 @@
 #include <string>
 #include <unordered_map>
 
+#include "engine/forward/rules/program.hpp"
 #include "engine/term/number.hpp"
+#include "parser/source/utf8.hpp"
 
 namespace entail::forward {
 
@@ -81,7 +83,13 @@ bool TermCodec::encode_arguments(Cell head, std::vector<Value>& row) {
 Atom TermCodec::decode_symbol(Value symbol) {
   const std::size_t number = Constants::number_of(symbol);
   if (number >= atoms_.size() || atoms_[number].is_none()) {
-    associate(heap_.intern(constants_.text_of(symbol)), symbol);
+    const std::string_view text = constants_.text_of(symbol);
+    if (utf8::first_invalid(text)) {
+      throw RuleError(RuleError::Cause::fault, {},
+                      "a symbol that is not UTF-8, or that substr cut inside a character, can be "
+                      "no atom");
+    }
+    associate(heap_.intern(text), symbol);
   }
   return atoms_[number].atom();
 }

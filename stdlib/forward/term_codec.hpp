@@ -20,6 +20,7 @@ class TermCodec : AtomHolder {
   // The arguments of `head`. False if one of them holds a variable.
   bool encode_arguments(Cell head, std::vector<Value>& row);
 
+  // These two throw RuleError for a symbol that is not UTF-8.
   Cell decode(Value value);
 
   // `name` applied to the row, or alone if that is empty.

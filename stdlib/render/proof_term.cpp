@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/term/list.hpp"
+#include "engine/term/named.hpp"
 #include "stdlib/io/term_io.hpp"
 
 namespace entail::render {
@@ -43,8 +44,7 @@ class ProofReader {
 
  private:
   [[nodiscard]] bool is(Cell term, std::string_view name, std::size_t arity) const {
-    return term.is_callable() && term.functor().arity() == arity &&
-           m_.text(term.functor().name()) == name;
+    return is_named(m_, term, name, arity);
   }
 
   static Cell premises_of(Cell term) { return deref(term.arguments().back()); }

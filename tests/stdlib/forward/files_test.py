@@ -23,9 +23,17 @@ class DeriveProlog(ProgramTest):
         printed = self.entail("derive", ROOT / "examples/forward/access.pl").stdout
         self.assertIn("may_open(ann, drafts).\n", printed)
 
+    def test_the_program_may_define_what_a_built_in_is_called(self) -> None:
+        self.write("p.pl", "between(1, 3, 7). dif(a, a). string(harp). forall(a, b).\n"
+                           "t(X, Y, Z) :- between(1, 3, X), dif(Y, Y), string(Z), forall(a, b).")
+        self.assertEqual(self.entail("derive", "p.pl").stdout, "t(7, a, harp).\n")
+
     def test_errors_name_the_clause(self) -> None:
         for clause, words in {
             "p(X, Y) :- q(X), Y = Y.": "unsafe variable",
+            "p(N) :- aggregate_all(count, (q(_) -> true), N).": "only the first solution",
+            "p(X) :- between(1, 2.5, X).": "needs integers",
+            'p(X) :- X is "ab".': "a string in arithmetic",
             "p(X) :- q(X), !.": "cannot take a cut, in p(A):-q(A), !",
             "p(X) :- q(X), \\+ p(X).": "p/1 -> not p/1",
             "p(X) :- q(X) q(X).": "syntax error",
@@ -83,6 +91,13 @@ class ConsultDatalog(ProgramTest):
             goal = f"""p(1), p(5), open('p.{ending}', write, S), write(S, '{new}'), close(S),
                 consult('p.{ending}'), findall(X, p(X), All), print(All)"""
             self.assertEqual(self.run_goal(goal, f"p.{ending}"), "[3]")
+
+    def test_an_atom_is_always_text(self) -> None:
+        (self.folder / "s.facts").write_bytes(b"tea\ncaf\xe9\n")
+        self.write("read.dl", ".decl s(x: symbol) .input s")
+        self.assertRegex(self.entail("query", "s(X)", "read.dl", status=2).stderr, "s.facts:2.*UTF-8")
+        self.write("cut.dl", '.decl s(x: symbol) s(substr("é", 0, 1)).')
+        self.assertIn("UTF-8", self.entail("query", "s(X)", "cut.dl", status=2).stderr)
 
     def test_a_faulty_program_adds_nothing(self) -> None:
         self.write("p.dl", ".decl p(x: number)\np(1).\np(y) :- p(x).")
