@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/forward/production/rule.hpp"
+#include "engine/term/named.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/production/ball.hpp"
 
@@ -25,6 +26,10 @@ RuleTerm::RuleTerm(Machine& machine, Cell term)
   }
   priority = rank.small_value();
   conditions = conjuncts_of(term.argument(1).argument(0));
+  if (conditions.size() > most_conditions) {
+    fault(m.make_compound("representation_error", {m.make_atom("rule_size")}),
+          fmt::format("it has more than {} conditions", most_conditions));
+  }
   actions = conjuncts_of(term.argument(1).argument(1));
   for (const std::vector<Cell>* const goals : {&conditions, &actions}) {
     for (const Cell goal : *goals) {
@@ -35,8 +40,7 @@ RuleTerm::RuleTerm(Machine& machine, Cell term)
 }
 
 bool RuleTerm::is(Cell term, std::string_view functor, std::size_t arity) const {
-  return term.is_callable() && term.functor().arity() == arity &&
-         m.text(term.functor().name()) == functor;
+  return is_named(m, term, functor, arity);
 }
 
 std::vector<Cell> RuleTerm::conjuncts_of(Cell goal) {

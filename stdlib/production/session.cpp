@@ -74,8 +74,7 @@ std::uint64_t Session::cycle(const RunOptions& options) {
 
 void Session::reset() {
   refuse_if_running();
-  for (const auto& [clause, rule] : std::exchange(active_, {})) system_.retire_rule(rule);
-  rules_generation_.reset();
+  system_.forget_firings();
 }
 
 // The facts of a dynamic predicate may change freely, but not how it is defined.
@@ -98,8 +97,10 @@ void Session::update_rules() {
   mirror_.save();
   const Scope scope(m_);
   std::vector<ClauseTerm> fresh;
+  std::vector<ClauseId> written;
   std::map<ClauseId, RuleId> gone = active_;
   m_.database().for_each_clause(rule_clauses_, [&](const ClauseTerm& clause) {
+    written.push_back(clause.id);
     if (gone.erase(clause.id) == 0) fresh.push_back(clause);
     return true;
   });
@@ -108,6 +109,9 @@ void Session::update_rules() {
     active_.erase(clause);
   }
   add_rules(fresh);
+  std::vector<RuleId> order;
+  for (const ClauseId clause : written) order.push_back(active_.at(clause));
+  system_.order_rules(order);
   rules_generation_ = Database::generation(rule_clauses_);
 }
 

@@ -40,17 +40,19 @@ std::size_t specificity_of(const Rule& rule) {
   return count;
 }
 
-void Agenda::arrange(Strategy strategy, std::deque<CompiledRule>& rules, std::vector<Seed> more) {
+void Agenda::arrange(Strategy strategy, CompiledRules& rules, std::vector<Seed> more) {
   for (const Seed& seed : more) ++seed.plan->rule->waiting;
   for (Level& level : levels_) {
     for (Seed& seed : std::span(level.seeds).subspan(level.taken)) more.push_back(std::move(seed));
   }
+  drop_void(more);
+
   using Rank = std::pair<std::int64_t, std::size_t>;
   std::map<Rank, std::vector<CompiledRule*>, std::greater<>> ranks;
-  for (CompiledRule& rule : rules) {
+  for (auto& [id, rule] : rules) {
     Rank rank{rule.source.priority, 0};
     if (strategy == Strategy::specificity) rank.second = specificity_of(rule.source);
-    if (strategy == Strategy::order) rank.second = rules.size() - static_cast<std::size_t>(rule.id);
+    if (strategy == Strategy::order) rank.second = SIZE_MAX - rule.position;
     ranks[rank].push_back(&rule);
   }
   for (std::size_t level = 0; const auto& [rank, alike] : ranks) {
@@ -69,12 +71,18 @@ void Agenda::arrange(Strategy strategy, std::deque<CompiledRule>& rules, std::ve
   }
 }
 
+void Agenda::clear() {
+  for (const Seed* const seed : seeds()) retire(*seed);
+  levels_.clear();
+  occupied_.clear();
+}
+
 bool Agenda::precedes(const Seed& a, const Seed& b) const {
   const CompiledRule& first = *a.plan->rule;
   const CompiledRule& second = *b.plan->rule;
   if (first.level != second.level) return first.level < second.level;
   if (a.time != b.time) return (a.time > b.time) == newest_first_;
-  return std::tie(first.id, a.plan->condition) < std::tie(second.id, b.plan->condition);
+  return std::tie(first.position, a.plan->condition) < std::tie(second.position, b.plan->condition);
 }
 
 void Agenda::push(Seed seed) {
@@ -116,12 +124,16 @@ void Agenda::sweep(Level& level) {
   std::vector<Seed>& seeds = level.seeds;
   seeds.erase(seeds.begin(),
               seeds.begin() + static_cast<std::ptrdiff_t>(std::exchange(level.taken, 0)));
+  drop_void(seeds);
+  level.sweep_at = 2 * seeds.size() + smallest_sweep;
+}
+
+void Agenda::drop_void(std::vector<Seed>& seeds) {
   std::erase_if(seeds, [this](const Seed& seed) {
     if (!seed.is_void()) return false;
     retire(seed);
     return true;
   });
-  level.sweep_at = 2 * seeds.size() + smallest_sweep;
 }
 
 Seed* Agenda::first() {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -34,8 +33,11 @@ class Agenda {
  public:
   explicit Agenda(WorkingMemory& memory) : memory_(memory) {}
 
-  // Ranks the rules, and puts the seeds in order again with `more` among them.
-  void arrange(Strategy strategy, std::deque<CompiledRule>& rules, std::vector<Seed> more);
+  // Ranks the rules, and puts the seeds in order again with `more` among them. Void ones go.
+  void arrange(Strategy strategy, CompiledRules& rules, std::vector<Seed> more);
+
+  // Drops every seed. It must be arranged before it takes more.
+  void clear();
 
   // For the latest change.
   void push(Seed seed);
@@ -67,6 +69,7 @@ class Agenda {
     return newest_first_ ? precedes(b, a) : precedes(a, b);
   }
   void retire(const Seed& seed);
+  void drop_void(std::vector<Seed>& seeds);
   void occupy(std::size_t level);
   void sweep(Level& level);
 

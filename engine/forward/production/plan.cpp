@@ -226,7 +226,7 @@ class Planner {
 }  // namespace
 
 CompiledRule::CompiledRule(RuleId id, Rule rule, WorkingMemory& memory)
-    : id(id), source(std::move(rule)) {
+    : id(id), position(static_cast<std::size_t>(id)), source(std::move(rule)) {
   const std::vector<std::size_t> occurrences = count_occurrences(source);
   for (const Condition& condition : source.conditions) {
     const Pattern& pattern = condition.pattern;
@@ -235,11 +235,10 @@ CompiledRule::CompiledRule(RuleId id, Rule rule, WorkingMemory& memory)
                              : &memory.selection(pattern.relation, filters_of(source, condition)));
     if (condition.kind == Kind::present) required.push_back(selections.back());
     arguments.emplace_back();
-    for (std::uint32_t position = 0; position < pattern.arguments.size(); ++position) {
-      const Term& term = pattern.arguments[position];
+    for (std::uint32_t at = 0; at < pattern.arguments.size(); ++at) {
+      const Term& term = pattern.arguments[at];
       const bool is_void = term.kind == Term::Kind::variable && occurrences[term.slot] == 1;
-      if (term.kind != Term::Kind::constant && !is_void)
-        arguments.back().push_back({position, &term});
+      if (term.kind != Term::Kind::constant && !is_void) arguments.back().push_back({at, &term});
     }
   }
 

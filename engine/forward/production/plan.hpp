@@ -90,10 +90,11 @@ struct CompiledRule {
     for (const Selection* const selection : required) {
       if (selection->size == 0) return false;
     }
-    return !retired && !is_stale;
+    return !is_stale;
   }
 
   RuleId id;
+  std::size_t position;  // among the rules as they are written
   Rule source;
   std::vector<Selection*> selections;            // by condition; null for a test
   std::vector<std::vector<Argument>> arguments;  // by condition
@@ -116,5 +117,7 @@ struct CompiledRule {
   std::map<std::vector<std::uint64_t>, Time> fired;  // when, by identity_of()
   std::int64_t room = 0;  // for more fired matches and removed facts, before they are reviewed
 };
+
+using CompiledRules = std::map<RuleId, CompiledRule>;
 
 }  // namespace entail::production

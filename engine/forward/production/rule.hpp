@@ -23,6 +23,9 @@ using Slot = std::uint32_t;
 // Terms and expressions are walked recursively, so the host refuses any that nest deeper.
 inline constexpr std::size_t deepest_pattern = 1000;
 
+// A rule has a plan for each pattern, so their size is quadratic. The host refuses a longer rule.
+inline constexpr std::size_t most_conditions = 500;
+
 struct Term {
   enum class Kind : std::uint8_t { constant, variable, structure };
 

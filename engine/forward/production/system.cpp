@@ -1,6 +1,7 @@
 #include "engine/forward/production/system.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 
 namespace entail::production {
@@ -22,17 +23,25 @@ RelationId ProductionSystem::declare() {
 }
 
 RuleId ProductionSystem::add_rule(Rule source) {
-  CompiledRule& rule =
-      rules_.emplace_back(static_cast<RuleId>(rules_.size()), std::move(source), memory_);
+  const RuleId id{rules_added_++};
+  CompiledRule& rule = rules_.try_emplace(id, id, std::move(source), memory_).first->second;
+  if (rule.is_opaque()) opaque_rules_.push_back(&rule);
+  for (const RelationId watched : rule.source.watched) {
+    watchers_[static_cast<std::size_t>(watched)].push_back(&rule);
+  }
+  start_rule(rule);
+  return id;
+}
+
+// Makes the rule meet the facts that are there, as if for the first time.
+void ProductionSystem::start_rule(CompiledRule& rule) {
   is_arranged_ = false;
+  rule.barren = 0;
   for (Plan& plan : rule.plans) plan.triggered = now_;
   if (rule.is_opaque()) {
-    opaque_rules_.push_back(&rule);
     rule.is_stale = true;
-    for (const RelationId id : rule.source.watched) {
-      watchers_[static_cast<std::size_t>(id)].push_back(&rule);
-    }
-    return rule.id;
+    rule.changed = 0;
+    return;
   }
   for (const Plan& plan : rule.plans) {
     if (plan.trigger == Plan::Trigger::start) new_seeds_.push_back({1, nullptr, &plan});
@@ -43,14 +52,29 @@ RuleId ProductionSystem::add_rule(Rule source) {
       new_seeds_.push_back({time, fact, &plan});
     }
   }
-  return rule.id;
 }
 
 void ProductionSystem::retire_rule(RuleId id) {
-  CompiledRule& rule = rules_[static_cast<std::size_t>(id)];
+  CompiledRule& rule = rules_.at(id);
   rule.retired = true;
   rule.fired.clear();
   agenda_.forget_removed(rule, now_);
+  is_arranged_ = false;
+}
+
+void ProductionSystem::order_rules(std::span<const RuleId> written) {
+  for (std::size_t position = 0; const RuleId id : written) rules_.at(id).position = position++;
+  is_arranged_ = false;
+}
+
+void ProductionSystem::forget_firings() {
+  prepare();
+  agenda_.clear();
+  for (auto& [id, rule] : rules_) {
+    rule.fired.clear();
+    agenda_.forget_removed(rule, now_);
+    start_rule(rule);
+  }
 }
 
 void ProductionSystem::set_strategy(Strategy strategy) {
@@ -67,9 +91,28 @@ void ProductionSystem::set_strategy(Strategy strategy) {
 }
 
 void ProductionSystem::prepare() {
-  if (!std::exchange(is_arranged_, true)) {
-    agenda_.arrange(strategy_, rules_, std::exchange(new_seeds_, {}));
+  if (std::exchange(is_arranged_, true)) return;
+  agenda_.arrange(strategy_, rules_, std::exchange(new_seeds_, {}));
+  erase_retired();
+}
+
+// The agenda has dropped their seeds by now.
+void ProductionSystem::erase_retired() {
+  const auto is_retired = [](const CompiledRule* rule) { return rule->retired; };
+  const auto is_of_retired = [](const Plan* plan) { return plan->rule->retired; };
+  for (const auto& [id, rule] : rules_) {
+    if (!rule.retired) continue;
+    for (Selection* const selection : rule.selections) {
+      if (selection == nullptr) continue;
+      std::erase_if(selection->on_addition, is_of_retired);
+      std::erase_if(selection->on_removal, is_of_retired);
+    }
+    for (const RelationId watched : rule.source.watched) {
+      std::erase_if(watchers_[static_cast<std::size_t>(watched)], is_retired);
+    }
   }
+  std::erase_if(opaque_rules_, is_retired);
+  std::erase_if(rules_, [](const auto& entry) { return entry.second.retired; });
 }
 
 bool ProductionSystem::fire_next() {
@@ -96,7 +139,7 @@ Seed* ProductionSystem::first_seed() {
         ++now_;
         make_stale(*rule);
       }
-      if (rule->is_stale && !rule->retired && (!stale || rule->level < stale->level)) stale = rule;
+      if (rule->is_stale && (!stale || rule->level < stale->level)) stale = rule;
     }
     if (!stale || (seed && seed->plan->rule->level < stale->level)) return seed;
     match_afresh(*stale);
@@ -302,7 +345,7 @@ std::vector<Instantiation> ProductionSystem::conflict_set(std::size_t most) {
   std::erase_if(seeds, [](const Seed* seed) { return seed->is_void(); });
   std::deque<Seed> of_stale_rules;
   for (const CompiledRule* const rule : opaque_rules_) {
-    if (!rule->is_stale || rule->retired) continue;
+    if (!rule->is_stale) continue;
     for (Seed& seed : review(*rule).seeds)
       seeds.push_back(&of_stale_rules.emplace_back(std::move(seed)));
   }

@@ -8,7 +8,6 @@
 // The host keeps its own copy of the facts. It is told only the net changes, when it asks.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <span>
 #include <vector>
@@ -32,9 +31,12 @@ class ProductionSystem {
   // Rules may come and go between firings. A new one also matches the facts that are there.
   RuleId add_rule(Rule rule);
   void retire_rule(RuleId id);
-  [[nodiscard]] const Rule& rule(RuleId id) const {
-    return rules_[static_cast<std::size_t>(id)].source;
-  }
+
+  // The order in which all the rules are written. Without it, that is the order of adding.
+  void order_rules(std::span<const RuleId> written);
+
+  // Lets every match fire again.
+  void forget_firings();
 
   // Changes that the host has made to its own copy, which may hold a fact more than once.
   // touch() is for a change that is not about a fact.
@@ -68,7 +70,9 @@ class ProductionSystem {
     decltype(CompiledRule::fired) fired;
   };
 
+  void start_rule(CompiledRule& rule);
   void prepare();
+  void erase_retired();
   Seed* first_seed();
   void make_stale(CompiledRule& rule) const;
   Review review(const CompiledRule& rule);
@@ -90,7 +94,8 @@ class ProductionSystem {
   Agenda agenda_;
   Time now_ = 1;
 
-  std::deque<CompiledRule> rules_;
+  CompiledRules rules_;
+  std::uint32_t rules_added_ = 0;
   std::vector<CompiledRule*> opaque_rules_;
   std::vector<std::vector<CompiledRule*>> watchers_;  // by relation
   Strategy strategy_ = Strategy::recency;

@@ -145,6 +145,24 @@ test(an_exception_keeps_earlier_changes, all(X == [1])) :-
     catch(run_rules, error(evaluation_error(zero_divisor), _), true),
     b(X).
 
+test(a_rule_keeps_its_place_when_its_predicates_change, Text == "firstsecond") :-
+    given([(first when a(X), derived(X) then write(first)), (second when a(_) then write(second))],
+          [a(1)]),
+    run_rules([limit(0)]),
+    assertz(user:(derived(Y) :- Y > 0)),
+    output([strategy(order)], Text).
+
+test(resetting_fires_each_match_again, Texts == ["x21", "x", "x21"]) :-
+    given([(plain when a(X), \+ b(X) then write(X)),
+           (opaque priority 1 when aggregate_all(count, a(_), 3) then write(x))],
+          [a(1), a(2), a(3), b(3)]),
+    findall(Text, ( member(Limit, [9, 1, 9]), output([limit(Limit)], Text), reset_rules ), Texts).
+
+test(too_many_conditions, error(representation_error(rule_size))) :-
+    findall(a(_), between(1, 501, _), Patterns),
+    comma_list(Conditions, Patterns),
+    given([(r when Conditions then true)], []),
+    run_rules.
 test(failed_action, error(action_failed(r))) :-
     given([(r when true then fail)], []),
     run_rules.
