@@ -5,6 +5,12 @@
 #include "parser/source/utf8.hpp"
 
 namespace entail::table {
+namespace {
+
+// Far more than a table has columns, since a spreadsheet may pad its rows with empty cells.
+constexpr std::size_t most_cells = 1'000'000;
+
+}  // namespace
 
 bool Records::next() {
   if (at_ == text_.size()) return false;
@@ -17,6 +23,18 @@ bool Records::next() {
     const bool quoted = dialect_.quotes && at_ < text_.size() && text_[at_] == '"';
     cells_.push_back(quoted ? quoted_cell() : plain_cell());
     if (at_ == text_.size() || skip_line_end()) return true;
+    if (cells_.size() == most_cells) {
+      source_.fail(start_, "this row has more than " + std::to_string(most_cells) + " cells");
+    }
+  }
+}
+
+bool Records::ends_in_quotes() {
+  try {
+    next();
+    return false;
+  } catch (const Error&) {
+    return at_ == text_.size();
   }
 }
 

@@ -24,10 +24,14 @@ class Records {
   Records(const Source& source, Dialect dialect, std::size_t offset = 0, std::size_t line = 1)
       : source_(source), text_(source.text()), dialect_(dialect), at_(offset), next_line_(line) {}
 
-  // False at the end. An empty line is a record of one empty cell. Throws Error at a faulty quote.
+  // False at the end. An empty line is a record of one empty cell. Throws Error at a faulty quote,
+  // or a record of over a million cells.
   bool next();
   // Skips the records that have nothing in any cell.
   bool next_filled();
+
+  // Reads a record, and tells whether the text ended inside one of its quotes.
+  bool ends_in_quotes();
 
   // These describe the current record.
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }

@@ -1,6 +1,7 @@
 #include "parser/table/table.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <tuple>
@@ -97,6 +98,7 @@ struct Evidence {
   std::size_t numbers = 0;
   std::size_t words = 0;
   bool has_long_integer = false;
+  bool has_commas = false;
   bool has_marks = false;  // a point or a comma in a number
   std::size_t word_offset = 0;
   std::string word;  // the first cell that is not made of digits and is no number
@@ -114,6 +116,7 @@ struct Evidence {
     with_comma = std::max(with_comma, comma);
     if (std::min(point, comma) != CellType::text) {
       ++numbers;
+      has_commas |= is_marked && cell.find(',') != std::string_view::npos;
       has_long_integer |= !is_marked && point == CellType::integer && cell.size() > exact_digits;
       if (is_marked && !std::exchange(has_marks, true))
         std::tie(marked, marked_offset) = std::pair(cell, offset);
@@ -270,6 +273,8 @@ class Surveyor {
           table_.columns.emplace_back(Column{names_[index], index, CellType::text, Decimal::point});
       if (is_forced_text(index)) continue;
       const Evidence& seen = evidence_[index];
+      // Programs write these files, and do not group digits.
+      if (options_.verbatim && seen.has_commas && !options_.decimal) continue;
       column.decimal = decimal_of(seen);
       column.type = seen.type(column.decimal);
       if (options_.verbatim || column.type != CellType::text) continue;
@@ -307,6 +312,20 @@ class Surveyor {
 };
 
 }  // namespace
+
+bool consume_rows(Source source, const Table& table,
+                  const std::function<bool(const Records&)>& visit) {
+  constexpr std::size_t block = 1 << 18;  // a whole number of pages
+  char* const text = const_cast<char*>(source.text().data());
+  std::size_t released = -reinterpret_cast<std::uintptr_t>(text) % block;
+  for (Records rows = table.rows(source); rows.next_filled();) {
+    if (!visit(rows)) return false;
+    for (; released + block <= rows.offset(); released += block) {
+      madvise(text + released, block, MADV_DONTNEED);
+    }
+  }
+  return true;
+}
 
 Table survey(const Source& source, const Options& options) {
   require_utf8(source);

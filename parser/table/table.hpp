@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,11 @@ struct Table {
     return {source, dialect, body_offset, body_line};
   }
 };
+
+// Visits the rows until `visit` returns false, and gives the text's memory back as it goes, so that
+// the text and what is made of it are never both held whole.
+bool consume_rows(Source source, const Table& table,
+                  const std::function<bool(const Records&)>& visit);
 
 // Checks the whole text, so that reading the rows afterwards cannot fail. Throws Error.
 Table survey(const Source& source, const Options& options);

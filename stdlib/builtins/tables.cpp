@@ -84,7 +84,7 @@ Cell make_value(Heap& heap, std::string_view cell, const table::Column& column,
   return heap.make_float(value);
 }
 
-Outcome add_rows(Machine& m, const Source& source, const table::Table& table, Functor functor) {
+Outcome add_rows(Machine& m, Source source, const table::Table& table, Functor functor) {
   Loader& loader = m.service<Loader>();
   Predicate* predicate = loader.claim(m.context(), functor);
   if (predicate == nullptr) return raised;
@@ -92,7 +92,7 @@ Outcome add_rows(Machine& m, const Source& source, const table::Table& table, Fu
   m.database().changed(*predicate);
   const std::uint16_t file = loader.current_file();
   std::string storage;
-  for (table::Records rows = table.rows(source); rows.next_filled();) {
+  const auto add_row = [&](const table::Records& rows) {
     HeapMark mark = m.mark();
     const Cell fact = m.make_unfilled(functor);
     Cell* argument = fact.arguments().data();
@@ -100,9 +100,11 @@ Outcome add_rows(Machine& m, const Source& source, const table::Table& table, Fu
       *argument++ = make_value(m, rows.cells()[column.index], column, storage);
     }
     const Origin origin{file, static_cast<std::uint32_t>(rows.line())};
-    if (!m.database().add(*predicate, fact, atom::true_, origin)) return raised;
+    if (!m.database().add(*predicate, fact, atom::true_, origin)) return false;
     m.restore(mark);
-  }
+    return true;
+  };
+  if (!table::consume_rows(std::move(source), table, add_row)) return raised;
   return true;
 }
 
@@ -115,7 +117,7 @@ Outcome load_table(Machine& m, Args args) {
   };
   if (!io::for_each_option(m, args[1], "table_option", visit)) return raised;
   try {
-    const Source source = read_source(m, display_path(path));
+    Source source = read_source(m, display_path(path));
     const table::Table table = table::survey(source, request.options);
     for (const Diagnostic& remark : table.remarks) m.service<Messages>().report(remark);
     if (table.columns.empty()) {
@@ -127,7 +129,7 @@ Outcome load_table(Machine& m, Args args) {
                   "a table may have at most " + std::to_string(max_predicate_arity) + " columns");
     }
     const Outcome outcome =
-        add_rows(m, source, table, {m.intern(request.name), table.columns.size()});
+        add_rows(m, std::move(source), table, {m.intern(request.name), table.columns.size()});
     if (outcome.succeeded()) m.service<LoadedTables>().columns[request.name] = table.columns;
     return outcome;
   } catch (const Error& error) {
@@ -152,32 +154,51 @@ Outcome table_columns(Machine& m, Args args) {
   return unify_with_each(m, m.make_cons(args[0], args[1]), m.make_list(tables));
 }
 
+struct CsvOptions {
+  // False if an error was raised.
+  bool read(Machine& m, Cell list) {
+    bool ignore_quotes = false;
+    const auto visit = [&](std::string_view name, Cell value) {
+      if (name == "strip") return io::read_flag(value, dialect.strip);
+      if (name == "convert") return io::read_flag(value, convert);
+      if (name == "ignore_quotes") return io::read_flag(value, ignore_quotes);
+      if (name == "functor")
+        return (functor = value).is_atom() ? Verdict::accepted : Verdict::invalid;
+      if (name != "separator") return Verdict::accepted;
+      const std::optional<char> separator = separator_of(m, value);
+      dialect.separator = separator.value_or(',');
+      return separator ? Verdict::accepted : Verdict::invalid;
+    };
+    functor = m.make_atom("row");
+    if (!io::for_each_option(m, list, "csv_option", visit)) return false;
+    dialect.quotes = !ignore_quotes;
+    return true;
+  }
+
+  table::Dialect dialect{.strip = false};
+  bool convert = true;
+  Cell functor = atom::nil;
+};
+
+// '$csv_ends_in_quotes'(+Line, +Options)
+Outcome csv_ends_in_quotes(Machine& m, Args args) {
+  const auto text = io::need_text(m, args[0]);
+  CsvOptions options;
+  if (!text || !options.read(m, args[1])) return raised;
+  const Source source("", text->string());
+  return table::Records(source, options.dialect).ends_in_quotes();
+}
+
 // '$csv_rows'(+SourceName, +Text, +Options, -Rows), with Rows as Line-Row, for library(csv).
 Outcome csv_rows(Machine& m, Args args) {
   const auto text = io::need_text(m, args[1]);
-  if (!text || !need_atom(m, args[0])) return raised;
-  table::Dialect dialect{.strip = false};
-  bool convert = true;
-  bool ignore_quotes = false;
-  Cell functor = m.make_atom("row");
-  const auto visit = [&](std::string_view name, Cell value) {
-    if (name == "strip") return io::read_flag(value, dialect.strip);
-    if (name == "convert") return io::read_flag(value, convert);
-    if (name == "ignore_quotes") return io::read_flag(value, ignore_quotes);
-    if (name == "functor")
-      return (functor = value).is_atom() ? Verdict::accepted : Verdict::invalid;
-    if (name != "separator") return Verdict::accepted;
-    const std::optional<char> separator = separator_of(m, value);
-    dialect.separator = separator.value_or(',');
-    return separator ? Verdict::accepted : Verdict::invalid;
-  };
-  if (!io::for_each_option(m, args[2], "csv_option", visit)) return raised;
-  dialect.quotes = !ignore_quotes;
+  CsvOptions options;
+  if (!text || !need_atom(m, args[0]) || !options.read(m, args[2])) return raised;
+  const auto [dialect, convert, functor] = options;
   const Source source(std::string(m.text(args[0].atom())), text->string());
   ListBuilder rows(m);
   try {
     for (table::Records records(source, dialect); records.next();) {
-      if (records.cells().size() > max_arity) return representation_error(m, "max_arity");
       const Cell row = m.make_general({functor.atom(), records.cells().size()});
       Cell* argument = row.arguments().data();
       for (const std::string_view cell : records.cells()) {
@@ -196,6 +217,7 @@ constexpr BuiltinRow rows[] = {
     {"$load_table", 2, load_table},
     {"table_columns", 2, table_columns},
     {"$csv_rows", 4, csv_rows},
+    {"$csv_ends_in_quotes", 2, csv_ends_in_quotes},
 };
 
 }  // namespace

@@ -2,14 +2,16 @@
 
 :- module(csv,
           [ csv_read_file/2, csv_read_file/3, csv_read_file_row/3, csv_read_stream/3,
-            csv_write_file/2, csv_write_file/3, csv_write_stream/3, csv//1, csv//2
+            csv_read_row/3, csv_options/2, csv_write_file/2, csv_write_file/3, csv_write_stream/3,
+            csv//1, csv//2
           ]).
 
 %!  csv_read_file(+File, -Rows) is det.
 %!  csv_read_file(+File, -Rows, +Options) is det.
 %   Rows has a term row(Cell, ...) for each record. Options: `separator(Code)` (a tab for a `.tsv`
 %   file), `functor(Name)`, `arity(N)`, `match_arity(Bool)`, `convert(Bool)` for numbers,
-%   `strip(Bool)`, `ignore_quotes(Bool)`, `skip_header(CommentStart)` and `encoding(Encoding)`.
+%   `strip(Bool)`, `case(preserve)`, `case(down)` or `case(up)`, `ignore_quotes(Bool)`,
+%   `skip_header(CommentStart)` and `encoding(Encoding)`.
 
 csv_read_file(File, Rows) :-
     csv_read_file(File, Rows, []).
@@ -34,6 +36,42 @@ csv_read_stream(Stream, Rows, Options) :-
     text_rows('', Text, Options, Numbered),
     pairs_values(Numbered, Rows).
 
+%!  csv_options(-Compiled, +Options) is det.
+%   Prepares the options of csv_read_file/3 for csv_read_row/3.
+
+csv_options(csv_options(Options, Arity), Options) :-
+    must_be(list, Options),
+    option(arity(Arity), Options, _).
+
+%!  csv_read_row(+Stream, -Row, +Compiled) is det.
+%   Row is the next record of Stream, or `end_of_file`. Compiled comes from csv_options/2.
+
+csv_read_row(Stream, Row, Compiled) :-
+    (   nonvar(Compiled), Compiled = csv_options(Options, Arity)
+    ->  true
+    ;   type_error(csv_options, Compiled)
+    ),
+    (   peek_char(Stream, end_of_file)
+    ->  Row = end_of_file
+    ;   line_count(Stream, Line),
+        record_text(Stream, "", Options, Pieces),
+        atomics_to_string(Pieces, Text),
+        records('', Text, Options, [_-Found]),
+        match_arity([Line-Found], Arity, Options),
+        Row = Found
+    ).
+
+% Quote is the quote that the record's earlier lines left open, if any.
+record_text(Stream, Quote, Options, [Line, "\n"|Pieces]) :-
+    read_string(Stream, "\r\n", "", End, Line),
+    (   End == 0'\r, peek_char(Stream, '\n') -> get_char(Stream, _) ; true ),
+    (   End \== -1,
+        string_concat(Quote, Line, Rest),
+        '$csv_ends_in_quotes'(Rest, Options)
+    ->  record_text(Stream, "\"", Options, Pieces)
+    ;   Pieces = []
+    ).
+
 file_rows(File, Options0, Numbered) :-
     options_for(File, Options0, Options),
     include(is_encoding, Options, Encoding),
@@ -56,11 +94,34 @@ text_rows(Name, Text0, Options, Numbered) :-
     ->  without_header(Text0, Comment, Text)
     ;   Text = Text0
     ),
-    '$csv_rows'(Name, Text, Options, Numbered),
+    records(Name, Text, Options, Numbered),
+    option(arity(Arity), Options, _),
+    match_arity(Numbered, Arity, Options).
+
+records(Name, Text, Options, Numbered) :-
+    option(case(Case), Options, preserve),
+    must_be(oneof([preserve, down, up]), Case),
+    '$csv_rows'(Name, Text, Options, Written),
+    (   Case == preserve
+    ->  Numbered = Written
+    ;   maplist(row_in_case(Case), Written, Numbered)
+    ).
+
+row_in_case(Case, Line-Written, Line-Row) :-
+    mapargs(cell_in_case(Case), Written, Row).
+
+cell_in_case(Case, Written, Cell) :-
+    (   number(Written)
+    ->  Cell = Written
+    ;   Case == down
+    ->  downcase_atom(Written, Cell)
+    ;   upcase_atom(Written, Cell)
+    ).
+
+match_arity(Numbered, Arity, Options) :-
     (   option(match_arity(false), Options)
     ->  true
-    ;   option(arity(Arity), Options, _),
-        maplist(has_arity(Arity), Numbered)
+    ;   maplist(has_arity(Arity), Numbered)
     ).
 
 without_header(Text0, Comment, Text) :-

@@ -59,6 +59,17 @@ class TablesTest(ProgramTest):
     def test_facts_files_have_no_header_and_no_quotes(self) -> None:
         self.assertEqual(self.facts('1\t"a\n2\t b\n', name="t.facts"), "t(1,'\"a')\nt(2,' b')\n")
 
+    def test_facts_files_do_not_group_digits(self) -> None:
+        self.assertEqual(self.facts("1,234\t1.5\n", name="t.facts"), "t('1,234',1.5)\n")
+
+    def test_every_row_of_a_long_file_arrives(self) -> None:
+        self.write("t.csv", "n,s\n" + "".join(f'{n},"a""{n % 7}"\n' for n in range(100_000)))
+        goal = "aggregate_all(sum(N), (t(N, S), M is N mod 7, atom_concat('a\"', M, S)), 4999950000)"
+        self.entail("-g", goal, "-t", "halt", "t.csv")
+
+    def test_a_row_of_endless_cells_is_refused(self) -> None:
+        self.assertIn("more than 1000000 cells", self.refusal("a,b" + "," * 1_000_000))
+
     def test_a_faulty_file_gives_its_line_and_no_facts(self) -> None:
         self.assertRegex(self.refusal("a,b\n1,2\n3\n"), "t.csv:3:1: .* has 1 cell, but line 1 has 2")
         self.assertRegex(self.refusal('a,b\n1,2\n3,"x\n4,y\n'), "t.csv:3:3: .* never closed")
@@ -102,6 +113,15 @@ class TablesTest(ProgramTest):
         )
         self.entail("-g", goal, "-t", "halt")
         self.assertEqual((self.folder / "o.csv").read_bytes(), b'a,1,"x,""y"""\r\n,-2.5,"p\nq"\r\n')
+
+    def test_library_reads_a_row_at_a_time(self) -> None:
+        self.write("r.csv", 'A;"x\r\n"";y";1\r\n5" Disk;;2\rlast;"";3')
+        goal = (
+            "open('r.csv', read, S), csv_options(O, [separator(0';), case(down)]), "
+            "forall(between(1, 4, _), (csv_read_row(S, Row, O), print(Row), nl))"
+        )
+        rows = ["row(a,'x\\n\";y',1)", "row('5\" disk','',2)", "row(last,'',3)", "end_of_file"]
+        self.assertEqual(self.entail("-g", goal, "-t", "halt").stdout.splitlines(), rows)
 
     def test_library_checks_the_arity(self) -> None:
         self.write("r.csv", "a,b\nc\n")
