@@ -194,10 +194,13 @@ constraint_task(Task, Subject, Search, Checks) :-
 give_value(Function, Search, State) :-
     (   call(Function, State, Value)
     ->  '$search_value'(Search, Value)
-    ;   strip_module(Function, _, Name),
-        format(string(Message), "~q gave no value for ~q", [Name, State]),
-        throw(error(existence_error(value, State), context(_, Message)))
+    ;   no_value(Function, State)
     ).
+
+no_value(Function, State) :-
+    strip_module(Function, _, Name),
+    format(string(Message), "~q gave no value for ~q", [Name, State]),
+    throw(error(existence_error(value, State), context(_, Message))).
 
 gave_up(Reason) :-
     exhaustion(Reason, Message),
@@ -263,13 +266,16 @@ domains([Pair|Pairs], [Name|Names], Options, [Variable|Variables], [Name-Values|
     (   nonvar(Variable)
     ->  include(==(Variable), Offered, Values)
     ;   memberchk(order(Score), Options)
-    ->  map_list_to_pairs(call(Score, Name), Offered, Scored),
+    ->  map_list_to_pairs(score_of(Score, Name), Offered, Scored),
         keysort(Scored, Sorted),
         pairs_values(Sorted, Values)
     ;   Values = Offered
     ),
     Table =.. [values|Values],
     domains(Pairs, Names, Options, Variables, Named, Tables).
+
+score_of(Score, Name, Value, Number) :-
+    (   call(Score, Name, Value, Number) -> must_be(number, Number) ; no_value(Score, Name = Value) ).
 
 % Each scope lists the positions of a constraint's variables; any other variable is its own.
 scopes(Variables, Used, Scopes) :-

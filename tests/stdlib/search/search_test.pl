@@ -205,6 +205,12 @@ test(backjumping_tries_fewer_values, Plain-Jumping == 69-13) :-
 test(values_by_score, all(X == [3, 2, 1])) :-
     constraint_search([X-[1, 2, 3]], [], [order([_, V, Score]>>(Score is -V))]).
 
+test(only_the_first_score_counts, all(X == [1, 2])) :-
+    constraint_search([X-[1, 2]], [], [order([_, _, Score]>>member(Score, [0, 1]))]).
+
+test(a_value_without_a_score, error(existence_error(value, x(1) = 2))) :-
+    constraint_search([_-[1, 2]], [], [order([_, V, Score]>>(V-Score = 1-0))]).
+
 test(bound_and_local_variables, all(Y == [b])) :-
     constraint_search([a-[a, b], Y-[a, b]], [( member(Z, [a]), Z \== Y )], []).
 
