@@ -303,20 +303,29 @@ is_superseded(Module:Head, Method) :-
 % For each clause that Prolog would try, the state in which it got furthest:
 % attempt(Reference, Goal, Body, the premises that held, the next premise).
 attempts(Method, Goal, Source, Attempts) :-
-    Goal = Module:Head,
-    Log = log(_),
-    nb_setarg(1, Log, []),
+    Goal = _:Head,
+    findall(Attempt,
+            ( (   Source == clauses
+              ->  forward_clause(Goal, Body, Reference)
+              ;   Body-Reference = Head-none
+              ),
+              furthest(attempt(Reference, Goal, Body), Method, log(Attempt, Others)),
+              (   Others == cut -> ! ; true )
+            ),
+            Attempts).
+
+% Log is log(Attempt, Others), where Others is `cut` if the clause cut away those after it.
+furthest(Clause, Method, Log) :-
+    Clause = attempt(_, Module:_, Body),
+    comma_list(Body, Premises),
+    duplicate_term(log(none, cut), Notes),
     \+ ( '$choice'(Cut),
-         (   Source == clauses
-         ->  forward_clause(Goal, Body, Reference)
-         ;   Body-Reference = Head-none
+         (   advance(Premises, [], Clause, Module, Cut, Method, Notes)
+         ;   nb_setarg(2, Notes, kept)
          ),
-         comma_list(Body, Premises),
-         advance(Premises, [], attempt(Reference, Goal, Body), Module, Cut, Method, Log),
          fail
        ),
-    arg(1, Log, Newest),
-    reverse(Newest, Attempts).
+    Log = Notes.
 
 advance([], _, _, _, _, _, _).
 advance([Premise|Premises], Held, Clause, Module, Cut, Method, Log) :-
@@ -330,15 +339,10 @@ run_premise(Method, Goal, Module, _, _) =>
     run(Method, Module:Goal).
 
 note(Log, attempt(Reference, Goal, Body), Held, Premise) :-
-    arg(1, Log, Attempts),
-    Attempt = attempt(Reference, Goal, Body, Held, Premise),
-    (   Attempts = [attempt(Reference, _, _, Furthest, _)|Older]
-    ->  (   same_length(Furthest, Fewer),
-            Held = [_|Fewer]
-        ->  nb_setarg(1, Log, [Attempt|Older])
-        ;   true
-        )
-    ;   nb_setarg(1, Log, [Attempt|Attempts])
+    (   arg(1, Log, attempt(_, _, _, Furthest, _)),
+        \+ ( same_length(Furthest, Fewer), Held = [_|Fewer] )
+    ->  true
+    ;   nb_setarg(1, Log, attempt(Reference, Goal, Body, Held, Premise))
     ).
 
 attempt_trace(Method, Above, attempt(Reference, Goal, Body, Held, Premise), Trace) :-

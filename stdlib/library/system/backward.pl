@@ -26,7 +26,26 @@ call_copy(Module, Head) :-
     (   Copy == []
     ->  call(Module:Head)
     ;   renamed(Head, Copy, Call),
-        call('$copies':Call)
+        call_tabled('$copies':Call)
+    ).
+
+% The errors of tabling would speak of the copies.
+call_tabled(Call) :-
+    catch(catch(Call, error(tabling_error(negation_cycle(Tabled)), _), refuse_cycle(Tabled)),
+          error(type_error(free_of_attvar, _), _),
+          refuse(question, 'an answer is left with a constraint, such as dif/2'-[])).
+
+refuse_cycle(Tabled) :-
+    maplist(original, Tabled, Cycle),
+    format(string(Message), 'backward chaining cannot take negation through a cycle: ~q', [Cycle]),
+    throw(error(backward_error(stratified_program), context(_, Message))).
+
+original(Indicator, Original) :-
+    (   Indicator = '$copies':Copy/Arity,
+        known(Head, Module, _, Copy)
+    ->  functor(Head, Name, _),
+        (   Module == user -> Original = Name/Arity ; Original = Module:Name/Arity )
+    ;   Original = Indicator
     ).
 
 renamed(Head, Name, Renamed) :-
@@ -110,7 +129,7 @@ translate(Module:Goal, _, Place, Call), atom(Module) =>
 translate(Goal, Module, Place, Call), '$called_goal'(Goal, Called) =>
     translate(Called, Module, Place, Inner),
     Call = call(Inner).
-translate(Goal, Module, _, Call), is_late_call(Goal) =>
+translate(Goal, Module, _, Call), is_late_call(Goal), \+ '$program_predicate'(Module:Goal, _, _) =>
     Call = '$backward':late_call(Module, Goal).
 translate(Left = Right, _, _, Call) =>
     Call = unify_with_occurs_check(Left, Right).
@@ -136,7 +155,8 @@ translate(Goal, Module, Place, Call), '$program_predicate'(Module:Goal, Home, He
     ;   renamed(Head, Copy, CopyHead),
         Call = '$copies':CopyHead
     ).
-translate(Goal, _, Place, _), functor(Goal, Name, Arity), has_side_effects(Name) =>
+translate(Goal, _, Place, _), has_side_effects(Goal) =>
+    functor(Goal, Name, Arity),
     refuse(Place, '~q has a side effect'-[Name/Arity]).
 translate(Goal, Module, Place, Call), '$meta_arguments'(Module, Goal, Marks) =>
     Goal =.. [Name|Arguments],
@@ -184,12 +204,17 @@ is_test(Goal) :-
                 (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2
               ]).
 
-has_side_effects(Name) :-
+has_side_effects(format(_)).
+has_side_effects(format(_, _)).
+has_side_effects(format(Sink, _, _)) :-
+    atom(Sink).
+has_side_effects(Goal) :-
+    functor(Goal, Name, _),
     memberchk(Name,
               [ assert, asserta, assertz, retract, retractall, abolish, recorda, recordz, erase,
                 flag, nb_setval, b_setval, setarg, nb_setarg, gensym, consult, halt, write, writeq,
                 writeln, write_term, write_canonical, print, nl, tab, put_char, read, read_term,
-                get_char, open, close, see, tell
+                get_char, open, close, see, tell, print_message, portray_clause, shell, delete_file
               ]).
 
 % Goals that are known only when they run.

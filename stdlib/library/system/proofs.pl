@@ -11,8 +11,12 @@
     !,
     Proof = Converted.
 
+% Tables and forward predicates are explained afterwards, and by then the goal may have changed them.
 proof(node(Goal, How, Premises), Proof) -->
-    by(How, Goal, Premises, Proof).
+    (   by(How, Goal, Premises, Proof)
+    ->  []
+    ;   step(Goal, rule('$text'('held, by facts that have changed since'), none, []), [], Proof)
+    ).
 
 step(Goal, Reason, Premises, proof(Conclusion, Reason, Proofs)) -->
     { conclusion(Goal, Conclusion) },

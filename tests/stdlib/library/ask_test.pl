@@ -21,6 +21,21 @@ grade(Mark, Grade) :- ( Mark >= 50 -> Grade = pass ; Grade = fail ).
 first_reached(X) :- reaches(a, X), !.
 
 noisy(X) :- link(X, _), write(X).
+formats(X) :- link(X, _), format("~w", [X]).
+
+wins(X) :- link(X, Y), \+ wins(Y).
+
+other(X) :- dif(X, a).
+
+:- dynamic token/1.
+:- table held/1.
+
+held(X) :- token(X).
+
+spends(X) :- assertz(token(1)), held(X), retract(token(X)).
+
+own_grammar:phrase(noun, cat).
+own_grammar:noun(X) :- own_grammar:phrase(noun, X).
 
 fibonacci(0, 0).
 fibonacci(1, 1).
@@ -190,6 +205,14 @@ test(grammar, all(V == [6])) :- ask(phrase(sum(V), [1, +, 2, +, 3])).
 test(closure, all(N == [4])) :- ask(aggregate_all(count, maplist(reaches(a), [_]), N)).
 test(cut_after_a_test, all(Z == [3])) :- ask(larger(3, 2, Z)).
 test(cut_after_a_rule, error(backward_error(_))) :- ask(first_reached(_)).
+test(format_is_a_side_effect, error(backward_error(_))) :- ask(formats(_)).
+test(constraint_in_an_answer, error(backward_error(_))) :- ask(other(_)).
+test(a_cycle_is_named_as_written, Cycle == "[wins/1]") :-
+    catch(ask(wins(a)), error(backward_error(stratified_program), context(_, Message)), true),
+    sub_string(Message, _, 8, 0, Cycle).
+test(a_goal_that_changes_its_own_premises, Shown == held(1)) :-
+    once(why(spends(_), proof(_, _, [_, proof(Shown, _, []), _]))).
+test(own_phrase, all(X == [cat])) :- ask(own_grammar:noun(X)).
 test(side_effect, error(backward_error(_))) :- ask(noisy(_)).
 test(moded_table, all(N == [3])) :- ask(distance(a, d, N)).
 test(unknown_method, error(domain_error(_, sideways))) :- ask(true, [by(sideways)]).
