@@ -40,10 +40,9 @@ class Alternatives {
   void conjoin(const Alternatives& ends) {
     grow_to(all_.size() * ends.all_.size(), longest_ + ends.longest_,
             premises_ * ends.all_.size() + ends.premises_ * all_.size());
-    for (Conjunction& start : std::exchange(all_, {})) {
+    for (const Conjunction& start : std::exchange(all_, {})) {
       for (const Conjunction& end : ends.all_) {
-        Conjunction& both = &end == &ends.all_.back() ? all_.emplace_back(std::move(start))
-                                                      : all_.emplace_back(start);
+        Conjunction& both = all_.emplace_back(start);
         both.insert(both.end(), end.begin(), end.end());
       }
     }
