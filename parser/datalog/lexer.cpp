@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <tao/pegtl/ascii.hpp>
-#include <tao/pegtl/memory_input.hpp>
-#include <tao/pegtl/parse.hpp>
 #include <tao/pegtl/rules.hpp>
 
+#include "parser/source/match.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::datalog {
@@ -37,14 +36,6 @@ using Mark = sor<string<':', '-'>, string<'<', ':'>, seq<one<'<', '>', '!'>, one
                  one<'(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '=', '<', '>', '!', '+', '-',
                      '*', '/', '%', '^', '|', '$', '@', '#'>>;
 
-// How many bytes at the start of `text` match.
-template <class Rule>
-std::size_t length_of(std::string_view text) {
-  memory_input<tracking_mode::lazy, tao::pegtl::eol::lf_crlf, const char*> input(text.data(),
-                                                                                 text.size(), "");
-  return parse<Rule>(input) ? static_cast<std::size_t>(input.current() - text.data()) : 0;
-}
-
 }  // namespace
 
 Token Lexer::take() {
@@ -57,10 +48,10 @@ void Lexer::advance() {
   const auto rest = [&] { return source_->text().substr(offset_); };
   const std::size_t previous_end = offset_;
   next_ = {.starts_line = offset_ == 0};
-  for (offset_ += length_of<Blank>(rest()); length_of<LineBreak>(rest()) > 0;) {
+  for (offset_ += entail::match<Blank>(rest()); entail::match<LineBreak>(rest()) > 0;) {
     next_.starts_line = true;
     ++offset_;
-    offset_ += length_of<Blank>(rest());
+    offset_ += entail::match<Blank>(rest());
   }
   next_.follows_space = offset_ > previous_end || offset_ == 0;
   next_.place = {source_, offset_};
@@ -69,7 +60,7 @@ void Lexer::advance() {
     next_.place.offset = previous_end;
     return;
   }
-  if (length_of<CommentStart>(rest()) > 0) next_.place.fail("this comment is never closed");
+  if (entail::match<CommentStart>(rest()) > 0) next_.place.fail("this comment is never closed");
 
   const auto accept = [&](Token::Kind kind, std::size_t length) {
     next_.kind = kind;
@@ -77,11 +68,11 @@ void Lexer::advance() {
     offset_ += length;
     return length > 0;
   };
-  if (accept(Token::Kind::name, length_of<Name>(rest())) ||
-      accept(Token::Kind::mark, length_of<Mark>(rest())) ||
-      accept(Token::Kind::real, length_of<Real>(rest())) ||
-      accept(Token::Kind::integer, length_of<Integer>(rest())) ||
-      accept(Token::Kind::string, length_of<String>(rest()))) {
+  if (accept(Token::Kind::name, entail::match<Name>(rest())) ||
+      accept(Token::Kind::mark, entail::match<Mark>(rest())) ||
+      accept(Token::Kind::real, entail::match<Real>(rest())) ||
+      accept(Token::Kind::integer, entail::match<Integer>(rest())) ||
+      accept(Token::Kind::string, entail::match<String>(rest()))) {
     return;
   }
   std::size_t length = 0;
@@ -104,7 +95,7 @@ std::string unquote(std::string_view quoted) {
   constexpr std::string_view meanings = "\"'\\\a\b\f\n\r\t\v";
   std::string text;
   for (std::size_t at = 1; at + 1 < quoted.size(); ++at) {
-    if (const std::size_t length = length_of<Continuation>(quoted.substr(at))) {
+    if (const std::size_t length = entail::match<Continuation>(quoted.substr(at))) {
       at += length - 1;
       continue;
     }
