@@ -60,13 +60,19 @@ std::vector<Cell> read_statements(Heap& heap, Cell cell, Role role, Theory& theo
 
 std::size_t Axioms::extend(Budget& budget, const std::function<void(Meter&)>& read) {
   const std::size_t before = theory_.statements.size();
+  // The stores keep what they were given, even if reading fails.
+  const auto hold_growth = [this, bytes = theory_.bytes()] {
+    machine_.hold_bytes(static_cast<std::ptrdiff_t>(theory_.bytes() - bytes));
+  };
   Meter meter(theory_, budget);
   try {
     read(meter);
   } catch (...) {
     theory_.statements.resize(before);
+    hold_growth();
     throw;
   }
+  hold_growth();
   ++version_;
   return before;
 }

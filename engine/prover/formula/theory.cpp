@@ -23,6 +23,10 @@ StatementId Theory::add(Statement statement) {
   return StatementId{static_cast<std::uint32_t>(statements.size() - 1)};
 }
 
+std::size_t Theory::bytes() const {
+  return terms.bytes() + formulas.bytes() + statements.capacity() * sizeof(Statement);
+}
+
 std::uint32_t Theory::file_number(std::string_view path) {
   const auto number = static_cast<std::uint32_t>(std::ranges::find(files, path) - files.begin());
   if (number == files.size()) files.emplace_back(path);
@@ -54,8 +58,7 @@ void Meter::poll() {
   budget_.spend(ticks_per_step * (steps_ - charged_));
   charged_ = steps_;
   next_poll_ = steps_ + steps_between_polls;
-  budget_.hold_bytes(held_ + theory_.terms.bytes() + theory_.formulas.bytes() +
-                     theory_.statements.capacity() * sizeof(Statement));
+  budget_.hold_bytes(held_ + theory_.bytes());
   if (budget_.exhausted()) throw OutOfBudget{*budget_.reason()};
 }
 

@@ -71,6 +71,8 @@ struct Theory : Problem {
   StatementId add(Statement statement);
   std::uint32_t file_number(std::string_view path);
 
+  [[nodiscard]] std::size_t bytes() const;
+
   // By symbol: whether a statement has it.
   [[nodiscard]] std::vector<bool> symbols_in_use() const;
 

@@ -131,6 +131,7 @@ TEST_CASE("the memory limit holds wherever a query puts its data") {
            "between(1, inf, N), atom_concat(p, N, P), dynamic(P/0), fail",
            "between(1, inf, N), format(atom(A), '~d~t~10000|', N), nb_setval(A, 1), fail",
            "all(_)",
+           "between(1, inf, N), axiom(N, p(N)), fail",
            "numlist(1, 999, L), between(1, inf, N), atom_concat(f, N, F), set_prolog_flag(F, L), "
            "fail",
            "repeat, at_halt(true), fail",
