@@ -3,9 +3,10 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <span>
+
+#include "engine/term/gaps.hpp"
 
 namespace entail {
 
@@ -33,15 +34,13 @@ class CodeMemory {
   std::unique_ptr<NativeCode> allocate(std::size_t size);
   // False if the host refuses to make the block executable.
   static bool fill(NativeCode& block, std::span<const std::byte> contents);
-  [[nodiscard]] std::size_t used() const { return used_; }
+  [[nodiscard]] std::size_t used() const { return reservation_.size() - free_.total(); }
 
  private:
   friend struct NativeCode;
-  void release(std::span<std::byte> block);
 
   std::span<std::byte> reservation_;
-  std::map<std::byte*, std::size_t> free_;
-  std::size_t used_ = 0;
+  Gaps free_;
 };
 
 }  // namespace entail

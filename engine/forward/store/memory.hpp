@@ -6,12 +6,13 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
-#include <map>
 #include <mutex>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "engine/term/budget.hpp"
+#include "engine/term/gaps.hpp"
 
 namespace entail::forward {
 
@@ -41,11 +42,11 @@ class Memory {
   struct Region {
     std::byte* start;
     std::size_t bytes;
-    std::map<std::byte*, std::size_t> gaps;
+    Gaps gaps;
   };
 
-  void* cut(std::size_t bytes);
-  void mend(std::byte* block, std::size_t bytes);
+  std::byte* cut(std::size_t bytes);
+  void mend(std::span<std::byte> block);
 
   std::size_t limit_;
   std::atomic<std::size_t> held_ = 0;
