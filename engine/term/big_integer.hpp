@@ -28,7 +28,8 @@ class IntegerView {
       size = static_cast<mp_size_t>(integer.address()->box_words());
       if (integer.box_kind() == BoxKind::big_negative) size = -size;
     }
-    *value_ = {0, static_cast<int>(size), const_cast<mp_limb_t*>(limbs)};
+    const mpz_t view = MPZ_ROINIT_N(const_cast<mp_limb_t*>(limbs), static_cast<int>(size));
+    *value_ = *view;
   }
   IntegerView(const IntegerView&) = delete;
   IntegerView& operator=(const IntegerView&) = delete;
@@ -53,7 +54,7 @@ class BigInteger {
   operator mpz_ptr() { return value_; }
   // Makes room for a result of this many limbs, so that GMP need not. The value is lost.
   void reserve(std::size_t limbs) {
-    if (limbs + spare_limbs > static_cast<std::size_t>(value_->_mp_alloc)) grow(limbs);
+    if (limbs + spare_limbs > capacity_) grow(limbs);
   }
   // The value as a cell: a small one if it fits.
   Cell to_cell(Heap& heap) const;
@@ -63,6 +64,7 @@ class BigInteger {
   void grow(std::size_t limbs);
 
   mpz_t value_;
+  std::size_t capacity_ = 0;  // in limbs; GMP never gives space back by itself
 };
 
 }  // namespace entail

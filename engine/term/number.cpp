@@ -19,6 +19,7 @@ void BigInteger::grow(std::size_t limbs) {
   if (wanted > std::numeric_limits<int>::max()) throw std::bad_alloc();
   require_spare_memory(2 * wanted * sizeof(mp_limb_t));
   mpz_realloc2(value_, wanted * GMP_NUMB_BITS);
+  capacity_ = wanted;
 }
 
 Cell BigInteger::to_cell(Heap& heap) const {
