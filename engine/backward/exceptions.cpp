@@ -1,6 +1,7 @@
 // catch/3, throw/1 and cleanup handlers, all kept as choice points.
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 #include "engine/backward/continuation.hpp"
@@ -160,6 +161,10 @@ const Instruction* go_on_as(Machine& m, Cell goal, Cell module) {
   return m.database().predicate(m.database().system(), {atom::true_, 0}).entry;
 }
 
+Cell ignoring_errors(Machine& m, Cell goal) {
+  return m.make_compound("catch", {goal, m.new_variable(), atom::true_});
+}
+
 const Instruction* run_handler_and_rethrow(Machine& m, ChoicePoint* choice) {
   const Cell ball = land_at(m, choice);
   const CleanupState state = state_in<CleanupState>(choice);
@@ -168,16 +173,49 @@ const Instruction* run_handler_and_rethrow(Machine& m, ChoicePoint* choice) {
   push_frame(m, m.runtime().control.rethrow, std::array{ball});
   enter_handler(m);
   const Cell handler = handler_for(m, state, m.make_compound("exception", {ball}));
-  return go_on_as(m, m.make_compound("catch", {handler, m.new_variable(), atom::true_}),
-                  atom::system);
+  return go_on_as(m, ignoring_errors(m, handler), atom::system);
+}
+
+// A cut leaves its handlers for the next safe point, and an error can come first. They are then
+// stored with the ball, as [Ball|Handlers]. False if there are none, or no memory for them.
+bool store_ball_and_waiting_handlers(Machine& m) {
+  if (m.runtime().cleanups.empty()) return false;
+  const std::vector<Cell> handlers = std::exchange(m.runtime().cleanups, {});
+  try {
+    Cell goals = atom::true_;
+    for (const Cell handler : handlers | std::views::reverse) {
+      goals = m.make_compound(atom::comma, {ignoring_errors(m, handler), goals});
+    }
+    m.runtime().ball.assign(m, m.make_cons(m.ball, goals), Attributes::keep);
+    return true;
+  } catch (const HeapOverflow&) {
+  } catch (const std::bad_alloc&) {
+  }
+  return false;
+}
+
+const Instruction* run_waiting_handlers_and_rethrow(Machine& m, bool catches_checked) {
+  Runtime& runtime = m.runtime();
+  ChoicePoint* choice = m.control.choice;
+  while (choice != runtime.barrier && choice->alternative != runtime.control.cleanup &&
+         !is_active_catch(m, choice)) {
+    choice = choice->previous;
+  }
+  if (!catches_checked) disable_left_catches(m, choice);
+  const Cell stored = land_at(m, choice);
+  if (choice == runtime.barrier) m.control.continuation = runtime.control.succeeded;
+  push_frame(m, runtime.control.rethrow, std::array{stored.argument(0)});
+  enter_handler(m);
+  return go_on_as(m, stored.argument(1), atom::system);
 }
 
 const Instruction* unwind_from(Machine& m, bool catches_checked) {
   Runtime& runtime = m.runtime();
   const Headroom headroom(m);
   const bool unstoppable = deref(m.ball).is(atom::unwind, 1);
+  if (store_ball_and_waiting_handlers(m))
+    return run_waiting_handlers_and_rethrow(m, catches_checked);
   runtime.ball.assign(m, m.ball, Attributes::keep);
-  runtime.cleanups.clear();
   for (ChoicePoint* choice = m.control.choice;; choice = choice->previous) {
     if (choice == runtime.barrier) {
       m.ball = land_at(m, choice);

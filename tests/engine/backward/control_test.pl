@@ -29,8 +29,14 @@ test(a_handler_that_raises_stops_no_other, E == [outer, caught(oops)]) :-
     events(once(call_cleanup(call_cleanup(member(_, [1, 2]), throw(oops)), log(outer))), E).
 test(a_catch_that_was_left_stays_inactive, E == [cleaned, caught(late)]) :-
     events(( catch(call_cleanup(member(_, [1, 2]), log(cleaned)), _, log(wrong)), throw(late) ), E).
+test(runs_when_an_error_follows_the_cut, E = [cleaned, caught(error(existence_error(_, _), _))]) :-
+    events(cut_then_unknown, E).
+test(runs_when_a_nested_query_ends_in_such_an_error, E == [cleaned]) :-
+    events(catch(with_output_to(string(_), format("~@", [cut_then_unknown])), _, true), E).
 
 :- end_tests(cleanup).
+
+cut_then_unknown :- ( call_cleanup(member(_, [1, 2]), log(cleaned)) -> not_defined_anywhere ; true ).
 
 cut_then_fail :- call_cleanup(member(X, [1, 2]), log(cleaned)), !, X > 1.
 
