@@ -39,6 +39,13 @@ class Goals(ProgramTest):
         self.assertIn("memory limit", self.entail("--memory-limit=4m", "-g", hoard, status=1).stderr)
         self.assertIn("such as 512M", self.entail("--stack-limit=lots", status=2).stderr)
 
+    def test_a_stack_overflow_leaves_no_cleanup_handler_out(self) -> None:
+        self.write("p.pl", """
+            grow(L) :- setup_call_cleanup(flag(open, N, N + 1), member(_, [a, b]), flag(open, M, M - 1)),
+                !, grow([a|L]), L \\== done.
+            main :- catch(grow([]), error(resource_error(_), _), true), flag(open, K, K), print(K).""")
+        self.assertEqual(self.entail("--stack-limit=4m", "-g", "main", "-t", "halt", "p.pl").stdout, "0")
+
     def test_the_sandbox(self) -> None:
         self.entail("--sandbox", "-g", "open('new.txt', write, _)", status=2)
         self.assertFalse((self.folder / "new.txt").exists())
