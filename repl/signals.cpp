@@ -5,6 +5,8 @@
 
 #include <cerrno>
 #include <csignal>
+#include <string_view>
+#include <tuple>
 
 namespace entail::repl {
 namespace {
@@ -12,6 +14,7 @@ namespace {
 // A signal handler can reach nothing but globals.
 std::atomic<bool> interrupted = false;
 std::atomic<int> ignored_interrupts = 0;
+std::atomic<int> unread_writes = 0;
 
 void die_of(int signal) {
   std::signal(signal, SIG_DFL);
@@ -27,10 +30,16 @@ void on_interrupt(int signal) {
 }
 
 void on_closed_pipe(int signal) {
+  constexpr int most_unread_writes = 16;  // more than reporting the error and closing down take
+  constexpr std::string_view message = "entail: error: cannot write standard output: broken pipe\n";
   const int saved = errno;
   pollfd outputs[] = {{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
   poll(outputs, 2, 0);
-  if ((outputs[0].revents | outputs[1].revents) & (POLLERR | POLLHUP)) die_of(signal);
+  const bool is_ours = (outputs[0].revents | outputs[1].revents) & (POLLERR | POLLHUP);
+  if (is_ours && ++unread_writes == most_unread_writes) {
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    die_of(signal);
+  }
   errno = saved;
 }
 

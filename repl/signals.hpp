@@ -9,8 +9,8 @@ namespace entail::repl {
 // pressing it twice more ends the process, so nothing can make the program deaf.
 std::atomic<bool>& catch_interrupts();
 
-// If nobody reads our output any more, the process ends quietly, like any filter. Writing to any
-// other closed pipe, or past the file size limit, is an ordinary error.
+// Makes writing to a closed pipe, or past the file size limit, an ordinary error. A program that
+// catches it and goes on writing to an output that nobody reads is ended.
 void handle_failed_writes();
 
 }  // namespace entail::repl

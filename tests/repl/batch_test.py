@@ -117,12 +117,18 @@ class Signals(ProgramTest):
         process.stdout.readline()
         return process
 
-    def test_a_closed_pipe_ends_the_run_quietly(self) -> None:
-        for arguments in ("query", "repeat"), ("-g", "repeat, catch(writeln(y), _, true), fail"):
+    def test_a_closed_pipe_is_an_error_that_ends_the_run(self) -> None:
+        rules = self.write("n.dl", ".decl n(x: number)\n.output n\nn(range(0, 1000000)).")
+        for status, *arguments in (
+            (2, "query", "repeat"),
+            (2, "derive", "-D", "-", str(rules)),
+            (2, "-g", "repeat, writeln(y), fail"),
+            (-signal.SIGPIPE, "-g", "repeat, catch(writeln(y), _, true), fail"),
+        ):
             with self.endless(*arguments) as process:
                 process.stdout.close()
-                self.assertEqual(process.stderr.read(), b"")
-                self.assertEqual(process.wait(30), -signal.SIGPIPE)
+                self.assertEqual(process.stderr.read().lower().count(b"broken pipe"), 1, arguments)
+                self.assertEqual(process.wait(30), status)
 
     def test_an_answer_arrives_while_the_next_is_being_sought(self) -> None:
         with self.endless("query", "X = 1 ; repeat, fail", "--format=json") as process:
