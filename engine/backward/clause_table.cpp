@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/backward/clause_index.hpp"
+
 namespace entail {
 
 void ClauseTable::reserve_rows(std::size_t count) {
@@ -25,7 +27,7 @@ Position ClauseTable::add(std::span<const Cell> arguments, FlatTerm term, Origin
   const bool has_term = !term.cells.empty();
   // All that needs memory comes first, so that running out of it leaves the table as it was.
   for (const auto& index : indexes_) {
-    if (rows_ >= index->buckets.size()) grow(*index);
+    if (buckets_for(*index, rows_) >= index->buckets.size()) grow(*index);
     index->next.resize(at + 1);
   }
   if (has_term) {
