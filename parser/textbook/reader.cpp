@@ -170,6 +170,14 @@ class Reader {
     }
   }
 
+  [[nodiscard]] bool line_has_goal_sign() const {
+    std::size_t ahead = 0;
+    while (peek(ahead).kind != goal && peek(ahead).kind != line_end && peek(ahead).kind != end) {
+      ++ahead;
+    }
+    return peek(ahead).kind == goal;
+  }
+
   Formula read_statement(bool is_goal) {
     const std::size_t start = at_;
     wide_runs_.clear();
@@ -184,8 +192,14 @@ class Reader {
       fail(*first_unbound_, variable + " needs a quantifier in a goal: ∃" + variable +
                                 " asks for a value, and ∀" + variable + " asks about all values");
     }
+    if (peek().kind == goal || (peek().kind == comma && line_has_goal_sign())) {
+      fail(peek(), "write each premise, and then the goal, on a line of its own");
+    }
     if (peek().kind == comma)
       fail(peek(), "a comma joins arguments only; use ∧, & or 'and' between formulas");
+    if (peek().kind == colon && peek(1).text == "-") {
+      fail(peek(), "this is Prolog's notation; write ∀x (P(x) → Q(x)), or use a .pl file");
+    }
     if (peek().kind == close) fail(peek(), "this bracket closes nothing");
     if (!accept(stop) && !accept(line_end) && peek().kind != end) {
       fail_expecting("a connective or the end of the line (a comment or a title starts with %)");
@@ -208,6 +222,9 @@ class Reader {
       if (next.kind != infix) break;
       at_ += ahead + 1;
       builder_.infix(next.infix);
+    }
+    if (!brackets_.empty() && brackets_.back()->text == "{" && peek().kind == comma) {
+      fail(peek(), "write a clause with ∨, | or 'or' between its literals");
     }
     if (!brackets_.empty()) fail_in_bracket(*brackets_.back(), "a connective or a closing bracket");
     return builder_.finish();

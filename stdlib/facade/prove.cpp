@@ -4,8 +4,10 @@
 
 #include <memory>
 #include <new>
+#include <utility>
 
 #include "engine/prover/check/checker.hpp"
+#include "parser/textbook/slips.hpp"
 #include "parser/textbook/writer.hpp"
 #include "parser/tptp/reader.hpp"
 #include "parser/tptp/writer.hpp"
@@ -99,6 +101,7 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
     };
   }
   std::vector<ProveResult> results;
+  bool sought_slips = false;
   const auto answer = [&](Inquiry& inquiry, Theory& theory, Clausifier clausifier) {
     decide(theory, clausifier, inquiry, solving);
     results.push_back(
@@ -106,6 +109,13 @@ std::vector<ProveResult> answer_all(Session& session, const std::string& name, P
     if (inquiry.has_oversized_atom && inquiry.finding == Finding::undecided) {
       results.back().fault = {"the search left out a clause with an atom of over 16,384 symbols",
                               Severity::warning, session.source.name()};
+    }
+    const bool has_model =
+        inquiry.finding == Finding::counter_satisfiable || inquiry.finding == Finding::satisfiable;
+    if (has_model && session.syntax == Syntax::textbook && !std::exchange(sought_slips, true)) {
+      if (std::optional<std::string> slip = textbook::likely_slip(theory)) {
+        results.back().fault = {std::move(*slip), Severity::warning, session.source.name()};
+      }
     }
   };
   std::vector<Inquiry> inquiries = inquiries_of(session.theory, options.max_answers.has_value());

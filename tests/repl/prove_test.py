@@ -35,6 +35,21 @@ class ProveTest(ProgramTest):
         self.assertIn("axiom assassins", out)
         self.assertNotIn("axiom someone", out)
 
+    def test_a_counter_model_comes_with_a_name_that_may_be_misread(self) -> None:
+        slips = {
+            "man(X) -> mortal(X)\nman(s)\n?- mortal(s)": "X is a constant",
+            "∀p Old(p)\nOld(p) → Wise(p)\n?- Wise(Ann)": "p is a constant",
+            "∀x (Fx → Gx)\nFa\n?- Ga": "Fx is read as one name",
+            "Man(x) → Mortal(x)\nman(S)\n?- Mortal(S)": "Man and man are different",
+            "Likes(Ann, Bob)\n?- Likes(Ann)": "Likes is both",
+        }
+        for text, words in slips.items():
+            self.write("a.fol", text)
+            self.assertIn(f"a.fol: warning: {words}", self.entail("prove", "a.fol").stderr)
+        for text in ["P(X)\n?- P(X)", "∀x Mother(mother(x))\n?- Rain"]:
+            self.write("a.fol", text)
+            self.assertEqual(self.entail("prove", "a.fol").stderr, "")
+
     def test_a_disjunctive_answer_is_shown_as_one(self) -> None:
         answer = self.entail("prove", EXAMPLES / "blocks.fol").stdout.splitlines()[-1]
         self.assertIn("(x = A, y = B)", answer)

@@ -100,6 +100,10 @@ TEST_CASE("faults name their cause") {
   CHECK(fault("(A ∨ B]") == "1:7: this bracket does not match the ( that it closes");
   CHECK(fault("A ∧") == "1:4: expected a formula, but the text ends");
   CHECK(fault("P('a\x16')").starts_with("1:3: this quote"));
+  CHECK(fault("A, A → B ⊢ B").starts_with("1:2: write each premise"));
+  CHECK(fault("A ⊢ A").starts_with("1:3: write each premise"));
+  CHECK(fault("{A, ¬B}").starts_with("1:3: write a clause with ∨"));
+  CHECK(fault("a :- b.").starts_with("1:3: this is Prolog's notation"));
   CHECK(fault("A, B").starts_with("1:2: a comma joins arguments only"));
   CHECK(fault("Homework 3\nA").starts_with("1:10: expected a connective"));
   CHECK(fault("Goal: A").starts_with("1:1: a label does not make a goal"));
