@@ -232,7 +232,10 @@ class LineReader {
     std::string hint = layout_.columns_of.size() > 1 ? separator_hint(whole) : "";
     if (field == attribute)
       hint = "; if this line is a header, give .input the option headers=true";
-    if (field.starts_with('"')) hint = "; for quoted fields, give .input the option rfc4180=true";
+    const bool has_quotes =
+        whole.starts_with('"') || whole.find(layout_.input.delimiter + '"') != whole.npos;
+    if (has_quotes && !layout_.input.is_quoted && hint.empty())
+      hint = "; for quoted fields, give .input the option rfc4180=true";
     throw Malformed{start, fmt::format("{}.{} needs a 64-bit {}, which this is not{}",
                                        relation_name(), attribute, name_of(primitive), hint)};
   }

@@ -259,6 +259,10 @@ class Parser {
 
   void clause(ComponentSyntax& into) {
     if (peek().kind != Token::Kind::name) expected("a rule, a fact or a directive");
+    if (peek().is("?") && peek(1).is("-")) {
+      peek().place.fail(
+          "a program has no questions; name a relation in .output, or use entail query");
+    }
     std::vector<Node> heads = separated(",", [&] { return call(name()); });
     if (peek().is("<=")) peek().place.refuse("subsumption (<=)");
     std::vector<Node> body;
@@ -306,6 +310,7 @@ class Parser {
   Node continue_expression(Node left, int least) {
     for (int level = 0; (level = level_of(peek())) >= least;) {
       const Token token = tokens_.take();
+      if (token.is("=") && peek().is("=")) token.place.fail("write = for equality");
       Node right = expression(level == exponent ? prefix : level + 1);
       left =
           make(Kind::operation, token.text, token.place, list(std::move(left), std::move(right)));
@@ -354,6 +359,10 @@ class Parser {
 
   Node named() {
     const Token token = peek();
+    if (token.is("not") && peek(1).kind == Token::Kind::name && peek(2).is("(") &&
+        level_of(peek(1)) == 0) {
+      token.place.fail("write ! for negation");
+    }
     if (token.is("as") && peek(1).is("(")) return cast();
     if (token.is("count") && peek(1).is(":")) return aggregate(tokens_.take(), {});
     if (token.is("sum") || token.is("min") || token.is("max") || token.is("mean")) {

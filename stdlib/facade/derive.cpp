@@ -56,6 +56,9 @@ void derive_datalog(DeriveJob& job, const std::string& path) {
   const DeriveOptions& options = job.options;
   const datalog::Program program =
       datalog::read_program(Source::read(path), job.database.constants, options.include_folders);
+  if (program.outputs.empty() && options.warn) {
+    options.warn({"nothing is written, since there is no .output", Severity::warning, path});
+  }
   if (!program.uses_ordinals) job.start_threads();
   forward::MagicProgram compiled = compile(program);
   forward::Relations relations;

@@ -40,6 +40,21 @@ class Language(DatalogTest):
         expected = [f"{values[i]} {i} {near[i]} {values[i + 1]} {values[i - 1]}" for i in range(1, 799)]
         self.assertEqual(rows, expected)
 
+    def test_habits_from_other_languages_are_named(self) -> None:
+        declared = ".decl p, r(x: number)\n.output r\n"
+        self.refuses(declared + "r(x) :- p(x), not p(x + 1).", "write ! for negation")
+        self.refuses(declared + "r(x) :- p(x), x == 1.", "write = for equality")
+        self.refuses(declared + "?- r(x).", "name a relation in .output")
+
+    def test_a_quoted_separator_suggests_the_option(self) -> None:
+        self.write("r.facts", '1,"Lee, Ann",2\n')
+        program = '.decl r(a: number, b: symbol, c: number)\n.input r(delimiter=",")\n.output r\n'
+        self.refuses(program, "rfc4180=true")
+
+    def test_a_program_without_output_gets_a_warning(self) -> None:
+        self.write("p.dl", ".decl p(x: number)\np(1).")
+        self.assertIn("there is no .output", self.entail("derive", "p.dl").stderr)
+
     def test_negative_zero_is_not_below_zero(self) -> None:
         rows = self.derive("""
             .decl v, r(x: float)
