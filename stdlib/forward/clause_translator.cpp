@@ -99,6 +99,11 @@ Alternatives multiply_out(Machine& m, Cell body, Module* module, std::size_t dep
   if (body.is(atom::not_unifiable, 2)) {
     return only(m.make_compound(atom::equals, body.arguments()), Item::Role::negated);
   }
+  if (is_named(m, body, "memberchk", 2)) {
+    const Cell member = m.make_compound(m.intern("member"), body.arguments());
+    const Cell in_library = m.make_compound(atom::colon, {atom::system, member});
+    return of(m.make_compound(atom::arrow, {in_library, atom::true_}));
+  }
   if (body.is(atom::forall, 2)) {
     const Cell exception = m.make_compound(atom::not_provable, {body.argument(1)});
     return only(m.make_compound(atom::comma, {body.argument(0), exception}), Item::Role::negated);

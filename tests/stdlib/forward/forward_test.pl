@@ -74,6 +74,8 @@ plus(s(M), N, s(Sum)) :- plus(M, N, Sum).
 
 larger(X, Y, Z) :- ( X > Y -> Z = X ; Z = Y ).
 small(X) :- X < 3.
+listed(X) :- node(X), memberchk(X, [2, 5, 9]).
+first_listed(X) :- memberchk(X, [2, 5, 9]).
 large_node(X) :- node(X), \+ small(X).
 first_node(X) :- ( node(Y) -> X = Y ; X = none ).
 committed(X) :- node(X), !.
@@ -174,5 +176,9 @@ test(unknown_predicate, error(existence_error(procedure, _))) :-
 
 test(division_by_zero, error(evaluation_error(_))) :-
     forward_solve((node(X), _ is 1 // (X - 1))).
+
+test(memberchk_is_a_test, Found-Needed == [2, 5]-pure_clause) :-
+    setof(X, forward_solve(listed(X)), Found),
+    refusal(first_listed(_), Needed).
 
 :- end_tests(forward).
