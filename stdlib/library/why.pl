@@ -268,6 +268,11 @@ explain_failure(Module:Goal, Method, Above, Trace) :-
         attempt_trace(Method, Above, Attempt, Trace)
     ;   '$program_predicate'(Module:Goal, Home, Head)
     ->  explain_predicate(Home:Head, Method, Above, Trace)
+    ;   ( Goal = phrase(Body, Before), After = [] ; Goal = phrase(Body, Before, After) ),
+        callable(Body)
+    ->  '$grammar_goal'(Body, Before, After, Expanded),
+        strip_module(Module:Expanded, Owner, Plain),
+        explain_failure(Owner:Plain, Method, Above, Trace)
     ;   ( Goal = (\+ Negated) ; Goal = not(Negated) ),
         copy_term(Negated, Instance),
         derive(Method, Module:Instance, Witness)

@@ -307,6 +307,10 @@ test(why_not_finds_the_premise, Failed == [link(a, e), link(a, e)]) :-
     findall(link(a, To), ( member(proof(_, _, Premises), Rules),
                            last(Premises, proof(link(_, To), failed(_, _, _), [])) ), Failed).
 
+test(why_not_looks_inside_phrase) :-
+    with_output_to(string(Text), why_not(phrase(([a], reaches), [a, b]))),
+    sub_string(Text, _, _, _, "reaches([b], [])").
+
 test(why_not_blames_the_modes_of_a_table) :-
     with_output_to(string(Text), why_not(lowest(3))),
     once(sub_string(Text, _, _, _, "not the answer that its table keeps")).
