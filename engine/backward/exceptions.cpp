@@ -237,17 +237,29 @@ const Instruction* unwind_from(Machine& m, bool catches_checked) {
   }
 }
 
-bool calls_itself_first(Machine& m, const Predicate& predicate) {
-  bool found = false;
+bool is_sum(Cell term) { return deref(term).is(atom::minus, 2) || deref(term).is(atom::plus, 2); }
+
+// As in `f(N) :- f(N - 1)`, which a table would not end.
+bool passes_arithmetic(Cell goal) {
+  return std::ranges::any_of(goal.arguments(), [](Cell argument) {
+    return is_sum(argument) && deref(argument).argument(1).is_small();
+  });
+}
+
+// The name of a cause, if a clause calls its own predicate before anything else.
+const char* cause_of_runaway(Machine& m, const Predicate& predicate) {
+  const char* cause = nullptr;
   std::size_t budget = 64;
   m.database().for_each_clause(predicate, [&](const ClauseTerm& clause) {
     Cell first = deref(clause.body);
     while (first.is(atom::comma, 2)) first = first.argument(0);
-    found =
-        first != deref(clause.body) && first.is_callable() && first.functor() == predicate.functor;
-    return !found && --budget != 0;
+    if (first != deref(clause.body) && first.is_callable() &&
+        first.functor() == predicate.functor) {
+      cause = passes_arithmetic(first) ? "unevaluated_argument" : "left_recursion";
+    }
+    return cause == nullptr && --budget != 0;
   });
-  return found;
+  return cause;
 }
 
 }  // namespace
@@ -350,8 +362,8 @@ Raised stack_overflow(Machine& m, const Predicate* culprit) {
   if (culprit == nullptr) return raised;
   const std::span<Cell> context = m.ball.argument(1).arguments();
   context[0] = m.database().make_indicator(*culprit);
-  if (!culprit->tabled && calls_itself_first(m, *culprit))
-    context[1] = m.make_atom("left_recursion");
+  if (const char* cause = culprit->tabled ? nullptr : cause_of_runaway(m, *culprit))
+    context[1] = m.make_atom(cause);
   m.runtime().collector.release_after_unwinding();
   return raised;
 }

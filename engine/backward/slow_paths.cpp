@@ -1,6 +1,7 @@
 #include "engine/backward/slow_paths.hpp"
 
 #include "engine/backward/outcome.hpp"
+#include "engine/backward/raiser.hpp"
 #include "engine/term/inspect.hpp"
 
 namespace entail {
@@ -24,13 +25,23 @@ inline Outcome run(Machine& m, const BuiltinCall& call, Cell* arguments, std::si
   return outcome;
 }
 
-// Runs `work`, which returns an Outcome other than a jump and may throw.
+// All code begins with an `entry`, so there is one at or before `at`.
+const Instruction* unwind_from_inside(Machine& m, const Instruction* at) {
+  while (at->op != Op::entry) --at;
+  const Predicate*& raiser = m.service<Raiser>().predicate;
+  raiser = site_of(at).code->predicate;
+  const Instruction* const next = unwind(m);
+  raiser = nullptr;
+  return next;
+}
+
+// Runs `work` for `i`. It returns an Outcome other than a jump, and may throw.
 template <typename Work>
-HelperResult step(Machine& m, Work work) noexcept {
+HelperResult step(Machine& m, const Instruction& i, Work work) noexcept {
   try {
     const Outcome outcome = work();
     if (!outcome.was_raised()) return outcome.succeeded() ? HelperResult::next : HelperResult::fail;
-    m.runtime().next = unwind(m);
+    m.runtime().next = unwind_from_inside(m, &i);
   } catch (...) {
     m.runtime().next = unwind_for_exception(m);
   }
@@ -83,7 +94,7 @@ const Instruction* builtin(Machine& m, const Instruction& i) noexcept {
 }
 
 HelperResult inline_builtin(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&] {
+  return step(m, i, [&] {
     return run(m, *i.pointer<BuiltinCall>(), &slot_at(m, i.b), static_cast<std::size_t>(i.a));
   });
 }
@@ -108,21 +119,21 @@ HelperResult soft_cut(Machine& m, const Instruction& i) noexcept {
 }
 
 HelperResult cut(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&] {
+  return step(m, i, [&] {
     cut_to(m, choice_at(slot_at(m, i.a)));
     return Outcome(true);
   });
 }
 
 HelperResult load_term(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&] {
+  return step(m, i, [&] {
     slot_at(m, i.a) = i.pointer<StoredTerm>()->load(m);
     return Outcome(true);
   });
 }
 
 HelperResult unify(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&]() -> Outcome {
+  return step(m, i, [&]() -> Outcome {
     Cell* const boundary = m.regs.boundary;
     if (i.shallow) m.regs.boundary = m.regs.top;
     const bool unified = m.unify(slot_at(m, i.a), slot_at(m, i.b));
@@ -132,20 +143,20 @@ HelperResult unify(Machine& m, const Instruction& i) noexcept {
 }
 
 HelperResult test_order(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&]() -> Outcome {
+  return step(m, i, [&]() -> Outcome {
     return accepts(static_cast<Orderings>(i.c), compare_terms(m, slot_at(m, i.a), slot_at(m, i.b)));
   });
 }
 
 HelperResult get_order(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&] {
+  return step(m, i, [&] {
     slot_at(m, i.c) = order_atom(compare_terms(m, slot_at(m, i.a), slot_at(m, i.b)));
     return Outcome(true);
   });
 }
 
 HelperResult evaluate(Machine& m, const Instruction& i) noexcept {
-  return step(m, [&]() -> Outcome {
+  return step(m, i, [&]() -> Outcome {
     const Expression& expression = *i.pointer<Expression>();
     const Cell value = evaluate_postfix(m, expression);
     if (value.is_none()) {

@@ -23,9 +23,10 @@ Outcome declare_all(Machine& m, Cell indicators, bool Predicate::* property, boo
 }
 
 //! dynamic(:Indicators) is det.
+//! dynamic(:Indicators, +Options) is det.
 //! thread_local(:Indicators) is det.
 // Lets assert and retract change the predicates. Indicators is `Name/Arity` or `Name//Arity`, or a
-// list or conjunction of them.
+// list or conjunction of them. Options are ignored, since every table is incremental.
 Outcome dynamic(Machine& m, Args args) { return declare_all(m, args[0], &Predicate::dynamic); }
 
 //! compile_predicates(:Indicators) is det.
@@ -95,6 +96,7 @@ Outcome abolish(Machine& m, Args args) {
 
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"dynamic", 1, dynamic},
+    {"dynamic", 2, dynamic},
     {"thread_local", 1, dynamic},
     {"compile_predicates", 1, compile_predicates},
     {"discontiguous", 1, discontiguous},

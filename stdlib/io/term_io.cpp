@@ -4,6 +4,7 @@
 
 #include "engine/term/list.hpp"
 #include "parser/prolog/lexer.hpp"
+#include "parser/prolog/slips.hpp"
 #include "parser/source/lines.hpp"
 #include "parser/source/source.hpp"
 #include "parser/source/utf8.hpp"
@@ -184,7 +185,7 @@ std::optional<Diagnostic> diagnose_syntax_error(const Heap& heap, Cell ball) {
   if (!ball.is(atom::error, 2) || !is(ball.argument(0), "syntax_error", 1)) return std::nullopt;
   const Cell name = ball.argument(0).argument(0);
   if (!name.is_atomic()) return std::nullopt;
-  Diagnostic diagnostic{"syntax error: " + std::string(prolog::describe_fault(text(name)))};
+  Diagnostic diagnostic{"syntax error: "};
   if (const Cell place = ball.argument(1); is(place, "position", 5)) {
     diagnostic.file = text(place.argument(0));
     if (!diagnostic.file.empty()) {
@@ -193,6 +194,9 @@ std::optional<Diagnostic> diagnose_syntax_error(const Heap& heap, Cell ball) {
     diagnostic.excerpt = text(place.argument(3));
     diagnostic.caret = std::min(count(place.argument(4)), diagnostic.excerpt.size());
   }
+  const std::string fault = text(name);
+  diagnostic.message += prolog::describe_slip(fault, diagnostic.excerpt, diagnostic.caret)
+                            .value_or(prolog::describe_fault(fault));
   return diagnostic;
 }
 

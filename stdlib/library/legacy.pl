@@ -7,6 +7,7 @@
             abs/2, mode/1, (public)/1, require/1, (volatile)/1,
             (module_transparent)/1, no_style_check/1, det/1, license/1, expects_dialect/1,
             predicate_options/3, set_test_options/1, set_prolog_stack/2, trim_stacks/0,
+            noprofile/1,
             string_to_list/2, write_ln/1, sformat/2, sformat/3, proper_list/1, hash_term/2,
             on_exception/3, raise_exception/1, skip_line/0, skip_line/1
           ]).
@@ -185,6 +186,7 @@ no_style_check(Check) => style_check(-Check).
 %!  set_test_options(+Options) is det.
 %!  set_prolog_stack(+Stack, +Setting) is det.
 %!  trim_stacks is det.
+%!  noprofile(+Indicators) is det.
 %   Declarations that are accepted and ignored.
 
 mode(_).
@@ -199,3 +201,4 @@ predicate_options(_, _, _).
 set_test_options(_).
 set_prolog_stack(_, _).
 trim_stacks.
+noprofile(_).

@@ -186,6 +186,8 @@ class ErrorText {
       return text + "; rules and directives belong in a file, or type [user]. to enter some";
     }
     const std::string hidden = suggest_module(m_, functor);
+    const std::string_view word = functor.arity() == 0 ? m_.text(functor.name()) : "";
+    if (hidden.empty() && (word == "exit" || word == "quit")) return text + "; halt/0 leaves";
     return text + (hidden.empty() ? suggest_predicate(m_, *module, functor) : hidden);
   }
 
@@ -199,6 +201,9 @@ class ErrorText {
         fmt::format("stack overflow{}{}: the limit is {}", is_named ? " in " : "", name, limit);
     if (note_ == "left_recursion") {
       return fmt::format("{0}; {1} is left-recursive, so try `:- table {1}.`", text, name);
+    }
+    if (note_ == "unevaluated_argument") {
+      return text + "; an argument such as N - 1 is not evaluated, so write M is N - 1 first";
     }
     return text + "; look for recursion that never ends, or raise --stack-limit";
   }
@@ -237,7 +242,7 @@ class ErrorText {
     return fmt::format("no permission to {} {} {}", words(0), words(1), shown(2));
   }
 
-  // Empty if the formal term is none of those that entail knows.
+  // Empty if the formal term is none of those that entail knows, or the note says it all.
   std::string cause() {
     if (is("instantiation_error", 0)) return "arguments are not sufficiently instantiated";
     if (is("uninstantiation_error", 1)) return "expected an unbound variable, found " + shown(0);
@@ -252,6 +257,7 @@ class ErrorText {
     }
     if (is("existence_error", 2) && kind() == "source_sink") return missing_source();
     if (is("existence_error", 2) && kind() == "matching_rule") return "no rule matches " + shown(1);
+    if (is("existence_error", 2) && kind() == "value" && !note_.empty()) return "";
     if (is("existence_error", 2)) return fmt::format("there is no {} {}", words(0), shown(1));
     if (is("existence_error", 3)) {
       return fmt::format("there is no {} {} in {}", words(0), shown(1), shown(2));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/backward/raiser.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/loader/messages.hpp"
 
@@ -32,7 +33,12 @@ std::string describe_frame(Machine& m, const StackEntry& frame) {
 void record_backtraces(Machine& machine) {
   machine.hooks.thrown = [&machine, &latest = machine.service<LatestBacktrace>()](Cell ball) {
     latest.frames.clear();
-    if (deref(ball).is(atom::error, 2)) latest.frames = machine.backtrace(frames_noted);
+    if (!deref(ball).is(atom::error, 2)) return;
+    latest.frames = machine.backtrace(frames_noted);
+    const Predicate* raiser = machine.service<Raiser>().predicate;
+    if (raiser != nullptr && (latest.frames.empty() || latest.frames[0].predicate != raiser)) {
+      latest.frames.insert(latest.frames.begin(), {raiser, 0, 0});
+    }
   };
 }
 

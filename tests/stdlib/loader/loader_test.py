@@ -256,6 +256,45 @@ class Diagnostics(LoaderTest):
         text = ":- set_prolog_flag(stack_limit, 8000000).\np(X) :- p(Y), q(Y, X).\nq(1, 1).\n"
         self.assertIn("try `:- table p/1.`", self.complaint(text + "main :- p(_).", 2))
 
+    def test_unevaluated_arithmetic_is_not_called_left_recursion(self) -> None:
+        text = ":- set_prolog_flag(stack_limit, 8000000).\nf(0, 1).\nf(N, F) :- f(N - 1, G), F is N * G.\n"
+        said = self.complaint(text + "main :- f(3, _).", 2)
+        self.assertIn("N - 1 is not evaluated", said)
+        self.assertNotIn("table", said)
+
+    def test_an_arithmetic_error_names_the_predicate_that_has_the_goal(self) -> None:
+        text = "big(X) :- X > 3.\nmain :- big(_), nl."
+        self.assertRegex(self.complaint(text, 2), r"instantiated\n +in big/1\n +in main/0 at")
+        text = "big(X) :- X > 3.\nmain :- catch(big(_), _, true), nothing."
+        self.assertNotIn("big", self.complaint(text, 2))
+
+    def test_common_slips_are_named(self) -> None:
+        slips = {
+            "p(a)\np(b).": "does the line before lack a full stop",
+            "p :- q,\nr :- s.": "a second :-",
+            "Parent(a, b).": "start a predicate's name with a small letter",
+            "p(X) :- q (X).": "no space may stand",
+            "p(X) :- X = '日本', X != a.": "write \\= for",
+            "p(X) :- X<=3.": "write =< for",
+            "p(X) :- X => 3.": "write >= for",
+            "p(X) :- X #= 3.": "no CLP(FD)",
+            "p :- q and r.": "write a comma",
+            "p :- q android.": "operator expected; is a comma",
+            "p(X) :- X <=> 3.": "operator expected; is a comma",
+            "// a comment.": "comments start with %",
+            "p(‘a’).": "typographic",
+            ":- consult(family.pl).": "a name with a dot needs 'quotes'",
+        }
+        for text, words in slips.items():
+            with self.subTest(text):
+                self.assertIn(words, self.complaint(text + "\nmain.", 1))
+
+    def test_quit_points_to_halt(self) -> None:
+        self.assertIn("halt/0 leaves", self.complaint("main :- quit.", 2))
+
+    def test_declarations_with_options(self) -> None:
+        self.check(":- dynamic([p/1], [incremental(true)]).\n:- noprofile(p/1).\nmain :- \\+ p(_).", "")
+
     def test_unknown_flag(self) -> None:
         self.check(":- set_prolog_flag(unknown, fail).\nmain :- \\+ nothing, last([1], _).", "")
 
