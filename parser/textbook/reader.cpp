@@ -150,10 +150,18 @@ class Reader {
       if (bracketed || numbered || named) {
         label = peek(bracketed ? 1 : 0).text;
         if (named) refuse_goal_label();
+        refuse_prolog_neck(1);
         at_ += bracketed ? 3 : 2;
       } else if (!accept(line_end) && !accept(bullet)) {
         return label;
       }
+    }
+  }
+
+  // "wet :- rain" would otherwise be a label and ¬rain.
+  void refuse_prolog_neck(std::size_t ahead) const {
+    if (peek(ahead).kind == colon && peek(ahead + 1).text == "-" && !peek(ahead + 1).spaced) {
+      fail(peek(ahead), "this is Prolog's notation; write ∀x (P(x) → Q(x)), or use a .pl file");
     }
   }
 
@@ -197,9 +205,7 @@ class Reader {
     }
     if (peek().kind == comma)
       fail(peek(), "a comma joins arguments only; use ∧, & or 'and' between formulas");
-    if (peek().kind == colon && peek(1).text == "-") {
-      fail(peek(), "this is Prolog's notation; write ∀x (P(x) → Q(x)), or use a .pl file");
-    }
+    refuse_prolog_neck(0);
     if (peek().kind == close) fail(peek(), "this bracket closes nothing");
     if (!accept(stop) && !accept(line_end) && peek().kind != end) {
       fail_expecting("a connective or the end of the line (a comment or a title starts with %)");

@@ -103,6 +103,8 @@ TEST_CASE("faults name their cause") {
   CHECK(fault("A, A → B ⊢ B").starts_with("1:2: write each premise"));
   CHECK(fault("A ⊢ A").starts_with("1:3: write each premise"));
   CHECK(fault("{A, ¬B}").starts_with("1:3: write a clause with ∨"));
+  CHECK(fault("p(a) :- q(a).").starts_with("1:6: this is Prolog's notation"));
+  CHECK(read("a: -b") == "¬b");
   CHECK(fault("a :- b.").starts_with("1:3: this is Prolog's notation"));
   CHECK(fault("A, B").starts_with("1:2: a comma joins arguments only"));
   CHECK(fault("Homework 3\nA").starts_with("1:10: expected a connective"));
