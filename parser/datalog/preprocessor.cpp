@@ -209,7 +209,8 @@ void Preprocessor::expand(std::span<const Token> tokens, Tokens& out, std::size_
       }
     }
     Tokens replaced;
-    for (const Token& token : macro.body) {
+    for (Token token : macro.body) {
+      token.place = name.place;  // messages and derivations cite the use, not the definition
       const auto parameter = std::ranges::find(macro.parameters, token.text);
       const Tokens alone{token};
       const Tokens& piece = parameter == macro.parameters.end()

@@ -250,6 +250,10 @@ class Language(DatalogTest):
 
 
 class Refusals(DatalogTest):
+    def test_a_fault_in_a_macro_is_shown_where_it_is_used(self) -> None:
+        self.refuses(".decl a(x: number)\na(1 RAM_DOMAIN_SIZE).", "p.dl:2:5:")
+        self.refuses('#define A "a"\n.decl a(x: number)\na(A).', "p.dl:3:3:", "type clash")
+
     def test_faulty_rules(self) -> None:
         start = ".decl a, b(x: number)\n.decl s(x: symbol)\n.output a\nb(0).\n"
         for rule, words in {
