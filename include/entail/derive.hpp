@@ -26,6 +26,7 @@ struct DeriveOptions {
   std::optional<std::string> facts_folder;   // the current one, unless the program names another
   std::optional<std::string> output_folder;  // likewise; created if missing; "-" prints instead
   std::vector<std::string> include_folders;
+  std::vector<std::string> further_files;   // tables and the like, consulted after a Prolog program
   std::size_t jobs = 1;                     // 0 for a thread on each processor
   std::optional<std::size_t> memory_limit;  // in bytes; by default half of the machine's memory
   std::optional<double> time_limit;         // in seconds

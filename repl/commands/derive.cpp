@@ -35,6 +35,7 @@ ExitStatus run(const Invocation& invocation) {
       .facts_folder = invocation.text("--fact-dir"),
       .output_folder = invocation.text("--output-dir"),
       .include_folders = invocation.all("--include-dir"),
+      .further_files = {invocation.operands.begin() + 1, invocation.operands.end()},
       .jobs = invocation.text("--jobs") == "auto" ? 0 : invocation.count("--jobs", 0).value_or(1),
       .memory_limit = invocation.bytes("--memory-limit"),
       .time_limit = invocation.seconds("--time-limit"),
@@ -65,7 +66,7 @@ Command derive_command() {
   return {
       .name = "derive",
       .summary = "Apply Datalog rules or Prolog clauses to their facts until nothing new follows.",
-      .operands = "FILE",
+      .operands = "FILE [TABLE...]",
       .options = {{"-F,--fact-dir", "DIR", "read .input relations from DIR/NAME.facts"},
                   {"-D,--output-dir", "DIR", "write results to DIR/NAME.csv; - prints them"},
                   {"-I,--include-dir", "DIR",
@@ -76,7 +77,8 @@ Command derive_command() {
                   {"--time-limit", "S", "stop after S seconds"},
                   {"--stats", "", "report the time and the rows of each rule"}},
       .examples = {{"entail derive -F facts -D out points_to.dl", "run a Soufflé program"},
-                   {"entail derive family.pl", "print every fact that the clauses imply"}},
+                   {"entail derive family.pl", "print every fact that the clauses imply"},
+                   {"entail derive rules.pl staff.csv", "the same, with a table's rows as facts"}},
       .run = run,
   };
 }

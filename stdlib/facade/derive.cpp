@@ -98,6 +98,9 @@ DeriveReport derive(const std::string& path, const DeriveOptions& options) {
     DeriveJob job(options);
     if (path.ends_with(".pl") || path.ends_with(".pro") || path.ends_with(".prolog")) {
       forward::derive_prolog(job, path);
+    } else if (!options.further_files.empty()) {
+      throw Error(
+          "only a Prolog program may be followed by tables; Datalog names them with .input");
     } else {
       derive_datalog(job, path);
     }

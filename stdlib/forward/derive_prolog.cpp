@@ -15,22 +15,25 @@
 namespace entail::forward {
 namespace {
 
-void load(Machine& m, const DeriveOptions& options, const std::string& path) {
-  Messages& messages = m.service<Messages>();
+void prepare_loading(Machine& m, const DeriveOptions& options) {
   if (options.time_limit) {
     const Cell ball = m.make_compound(atom::unwind, {m.make_atom("time_limit")});
     m.set_alarm({.deadline = wall_seconds() + *options.time_limit, .ball = StoredTerm(m, ball)});
   }
-  messages.sink = [&](const Diagnostic& diagnostic) {
+  m.service<Messages>().sink = [&](const Diagnostic& diagnostic) {
     if (options.warn) options.warn(diagnostic);
   };
+}
+
+void load(Machine& m, const std::string& path) {
   const Outcome outcome = m.service<Loader>().load_file(path);
   io::streams(m).flush_all();
   if (outcome.was_raised()) {
     if (!is_unwinding(m.ball)) throw BallRaised();
     throw Error("the loading of " + path + " was stopped or halted, so nothing was derived");
   }
-  if (messages.error_count() > 0) throw Error("nothing was derived, since " + path + " has errors");
+  if (m.service<Messages>().error_count() > 0)
+    throw Error("nothing was derived, since " + path + " has errors");
 }
 
 bool has_rules(Machine& m, const Predicate& predicate) {
@@ -117,12 +120,14 @@ void write_results(DeriveJob& job, Machine& m, TermCodec& codec,
 
 void derive_prolog(DeriveJob& job, const std::string& path) {
   if (job.options.facts_folder) {
-    throw Error("a Prolog program takes no folder of facts; let it consult its tables");
+    throw Error("a Prolog program takes no folder of facts; name its tables after it");
   }
   Machine m({.interrupt = job.options.cancelled});
   install_builtins(m);
   try {
-    load(m, job.options, path);
+    prepare_loading(m, job.options);
+    load(m, path);
+    for (const std::string& further : job.options.further_files) load(m, further);
     Knowledge knowledge(m, job.database, [&](Predicate& predicate) -> Predicate& {
       return m.service<Chaining>().holder_of(predicate);
     });

@@ -19,6 +19,13 @@ class DeriveProlog(ProgramTest):
         self.entail("derive", "p.pl", "-D", "out", "--jobs", "2")
         self.assertIn("ann\tBob B\n", (self.folder / "out/above.csv").read_text())
 
+    def test_tables_may_follow_the_program(self) -> None:
+        self.write("p.pl", "adult(Name) :- people(Name, Age), Age >= 18.")
+        self.write("people.csv", "name,age\nann,34\nbo,7\n")
+        self.assertEqual(self.entail("derive", "p.pl", "people.csv").stdout, "adult(ann).\n")
+        self.write("p.dl", ".decl p(x: number)")
+        self.assertIn("with .input", self.entail("derive", "p.dl", "people.csv", status=2).stderr)
+
     def test_declarations_choose_what_is_derived(self) -> None:
         printed = self.entail("derive", ROOT / "examples/forward/access.pl").stdout
         self.assertIn("may_open(ann, drafts).\n", printed)
