@@ -14,21 +14,25 @@ namespace entail {
 namespace {
 
 using search::Session;
+using search::Step;
 using search::Task;
 
 constexpr std::size_t rows_in_a_table = 100;
 
-// The session of args[0], if it runs that method.
-template <auto Method>
-Session* session_of(Machine& m, Args args) {
+// The session of args[0], if it is the turn of `step` and the session runs that algorithm.
+template <auto Algorithm = &Session::search>
+Session* session_for(Machine& m, Args args, Step step) {
   Session* const session = m.resource<Session>(args[0]);
-  if (session == nullptr || session->*Method != nullptr) return session;
-  domain_error(m, "search_handle", args[0]);
+  if (session == nullptr) return nullptr;
+  if (session->*Algorithm != nullptr && session->protocol.begin(step)) return session;
+  permission_error(m, "resume", "search", args[0], "this step of the search is out of turn");
   return nullptr;
 }
 
-Outcome reply(Machine& m, const Session& session, bool needs_estimate, Cell go_on) {
-  if (session.search->exhaustion()) return m.unify(go_on, atom::false_);
+Outcome reply(Machine& m, Session& session, Step step, bool needs_estimate, Cell go_on) {
+  const bool is_exhausted = session.search->exhaustion().has_value();
+  session.protocol.offered(step, needs_estimate && !is_exhausted);
+  if (is_exhausted) return m.unify(go_on, atom::false_);
   return needs_estimate && m.unify(go_on, atom::true_);
 }
 
@@ -50,9 +54,10 @@ Outcome search_close(Machine& m, Args args) {
 
 // '$search_next'(+Search, -Task, -Subject)
 Outcome search_next(Machine& m, Args args) {
-  Session* const session = m.resource<Session>(args[0]);
+  Session* const session = session_for(m, args, Step::next);
   if (session == nullptr) return raised;
   const search::Request request = session->search->next();
+  session->protocol.asked(request.task);
   if (session->journal &&
       (request.task >= Task::solved || session->journal->untaken_rows() >= rows_in_a_table) &&
       session->write_trace().was_raised()) {
@@ -64,16 +69,17 @@ Outcome search_next(Machine& m, Args args) {
 
 // '$search_start'(+Search, +State, -GoOn)
 Outcome search_start(Machine& m, Args args) {
-  Session* const session = session_of<&Session::path>(m, args);
+  Session* const session = session_for<&Session::path>(m, args, Step::start);
   if (session == nullptr) return raised;
   session->codec.clear();
   if (!session->append_state(args[1])) return raised;
-  return reply(m, *session, session->path->offer_start(session->codec.bytes()), args[2]);
+  return reply(m, *session, Step::start, session->path->offer_start(session->codec.bytes()),
+               args[2]);
 }
 
 // '$search_successor'(+Search, +Action, +State, +Cost, -GoOn)
 Outcome search_successor(Machine& m, Args args) {
-  Session* const session = session_of<&Session::path>(m, args);
+  Session* const session = session_for<&Session::path>(m, args, Step::offer);
   if (session == nullptr) return raised;
   const std::optional<double> cost = search::need_measure(m, args[3], "the cost of a move", false);
   search::TermCodec& codec = session->codec;
@@ -83,12 +89,12 @@ Outcome search_successor(Machine& m, Args args) {
   if (!session->append_label(args[1]) || !session->append_label(args[3])) return raised;
   const bool needs_estimate =
       session->path->offer({codec.bytes(0, label), codec.bytes(label, codec.size()), *cost});
-  return reply(m, *session, needs_estimate, args[4]);
+  return reply(m, *session, Step::offer, needs_estimate, args[4]);
 }
 
 // '$search_reduction'(+Search, +Parts, +Cost)
 Outcome search_reduction(Machine& m, Args args) {
-  Session* const session = session_of<&Session::and_or>(m, args);
+  Session* const session = session_for<&Session::and_or>(m, args, Step::offer);
   if (session == nullptr || !need_list(m, args[1])) return raised;
   const auto cost = search::need_measure(m, args[2], "the cost of a reduction", false);
   search::TermCodec& codec = session->codec;
@@ -103,12 +109,13 @@ Outcome search_reduction(Machine& m, Args args) {
   for (std::size_t at = 1; at < ends.size(); ++at)
     parts.push_back(codec.bytes(ends[at - 1], ends[at]));
   session->and_or->offer(parts, codec.bytes(0, ends[0]), *cost);
+  session->protocol.offered(Step::offer, false);
   return session->search->exhaustion().has_value();
 }
 
 // '$search_move'(+Search, +Action, +Position)
 Outcome search_move(Machine& m, Args args) {
-  Session* const session = session_of<&Session::game>(m, args);
+  Session* const session = session_for<&Session::game>(m, args, Step::offer);
   if (session == nullptr) return raised;
   search::TermCodec& codec = session->codec;
   codec.clear();
@@ -116,43 +123,47 @@ Outcome search_move(Machine& m, Args args) {
   const std::size_t label = codec.size();
   if (session->game->wants_labels() && !session->append_label(args[1])) return raised;
   session->game->offer(codec.bytes(0, label), codec.bytes(label, codec.size()));
+  session->protocol.offered(Step::offer, false);
   return session->search->exhaustion().has_value();
 }
 
 // '$search_value'(+Search, +Number): an estimate, a score to order by, or a position's worth.
 Outcome search_value(Machine& m, Args args) {
-  Session* const session = m.resource<Session>(args[0]);
+  Session* const session = session_for(m, args, Step::value);
   if (session == nullptr) return raised;
   if (session->game != nullptr || session->orders_by_score) {
     const std::optional<search::Score> score = session->score_of(args[1]);
     if (!score) return raised;
     session->game != nullptr ? session->game->evaluate(*score)
                              : session->path->estimate(score->value);
-    return false;
+  } else {
+    const std::optional<double> estimate = search::need_measure(m, args[1], "an estimate", true);
+    if (!estimate) return raised;
+    if (session->path != nullptr) session->path->estimate(*estimate);
+    if (session->and_or != nullptr) session->and_or->estimate(*estimate);
   }
-  const std::optional<double> estimate = search::need_measure(m, args[1], "an estimate", true);
-  if (!estimate) return raised;
-  if (session->path != nullptr) session->path->estimate(*estimate);
-  if (session->and_or != nullptr) session->and_or->estimate(*estimate);
+  session->protocol.valued();
   return false;
 }
 
 // '$search_report'(+Search): the state is a goal, the problem primitive or the constraint violated.
 Outcome search_report(Machine& m, Args args) {
-  Session* const session = m.resource<Session>(args[0]);
+  Session* const session = session_for(m, args, Step::report);
   if (session == nullptr) return raised;
   if (session->path != nullptr) session->path->report_goal();
   if (session->and_or != nullptr) session->and_or->report_primitive();
   if (session->constraints != nullptr) session->constraints->report_violation();
+  session->protocol.reported();
   return true;
 }
 
 // '$search_solution'(+Search, -Solution)
 Outcome search_solution(Machine& m, Args args) {
-  Session* const session = m.resource<Session>(args[0]);
+  Session* const session = session_for(m, args, Step::solution);
   if (session == nullptr) return raised;
   const std::optional<Cell> solution = session->solution();
   if (!solution) return raised;
+  session->protocol.solved();
   return m.unify(args[1], *solution);
 }
 
@@ -181,11 +192,12 @@ Outcome search_draw(Machine& m, Args args) {
   Session* const session = m.resource<Session>(args[0]);
   if (session == nullptr) return raised;
   if (!session->journal) return false;
+  if (!need_list(m, args[3])) return raised;
   Diagram diagram = session->journal->diagram();
   diagram.title = io::term_to_text(m, args[2], {});
   std::vector<Remark> remarks;
   for (const Cell remark : ListItems(args[3])) {
-    if (!remark.is_structure()) return type_error(m, "compound", remark);
+    if (remark.arguments().empty()) return type_error(m, "compound", remark);
     remarks.push_back({std::string(m.text(remark.functor().name())),
                        io::term_to_text(m, remark.argument(0), {})});
   }

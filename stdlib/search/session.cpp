@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/term/list.hpp"
+#include "engine/term/named.hpp"
 #include "engine/term/number.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/render/table.hpp"
@@ -27,8 +28,7 @@ class Options {
   // None if it is not given.
   [[nodiscard]] Cell operator[](std::string_view name) const {
     for (const Cell option : ListItems(list_)) {
-      if (option.is_structure() && m_.text(option.functor().name()) == name)
-        return option.argument(0);
+      if (is_named(m_, option, name, 1)) return option.argument(0);
     }
     return Cell::none();
   }
@@ -38,6 +38,12 @@ class Options {
   [[nodiscard]] std::string_view word(std::string_view name) const {
     const Cell value = (*this)[name];
     return value.is_callable() ? m_.text(value.functor().name()) : "";
+  }
+
+  // The first argument of the strategy, or [].
+  [[nodiscard]] Cell strategy_argument() const {
+    const Cell strategy = (*this)["strategy"];
+    return strategy.arguments().empty() ? Cell(atom::nil) : strategy.argument(0);
   }
 
   // Anything too large is no bound.
@@ -94,7 +100,8 @@ PathSettings path_settings(const Settings& common, const Options& options) {
                         strategy_named(options.word("strategy")).value_or(Strategy::a_star)};
   settings.informed = options.has(settings.strategy == Strategy::backtrack ? "order" : "heuristic");
   if (settings.strategy == Strategy::beam) {
-    settings.beam_width = Options::bounded<std::uint32_t>(options["strategy"].argument(0));
+    settings.beam_width =
+        std::max(Options::bounded<std::uint32_t>(options.strategy_argument()), 1U);
   }
   return settings;
 }
@@ -104,7 +111,30 @@ Preference preference_named(std::string_view strategy) {
   return strategy == "depth_first" ? Preference::order : Preference::cost;
 }
 
+template <class Test>
+bool is_list_of(Cell list, Test test) {
+  if (!shape_of(list).is_proper()) return false;
+  for (const Cell item : ListItems(list)) {
+    if (!test(item)) return false;
+  }
+  return true;
+}
+
 // Each variable is Name-Values, and each scope lists variables by their positions, from 1.
+bool is_constraint_problem(Machine& m, Cell problem) {
+  if (!is_named(m, problem, "constraints", 2)) return false;
+  const auto count = static_cast<std::int64_t>(shape_of(problem.argument(0)).length);
+  const auto is_variable = [](Cell entry) {
+    return entry.is(atom::minus, 2) && shape_of(entry.argument(1)).is_proper();
+  };
+  const auto is_position = [count](Cell position) {
+    return position.is_small() && position.small_value() >= 1 && position.small_value() <= count;
+  };
+  return is_list_of(problem.argument(0), is_variable) &&
+         is_list_of(problem.argument(1),
+                    [&](Cell scope) { return is_list_of(scope, is_position); });
+}
+
 ConstraintProblem constraint_problem(Machine& m, Cell problem, bool named) {
   ConstraintProblem result;
   for (const Cell entry : ListItems(problem.argument(0))) {
@@ -124,10 +154,10 @@ ConstraintProblem constraint_problem(Machine& m, Cell problem, bool named) {
   return result;
 }
 
-template <class Method, class... Arguments>
-Method* install(Session& session, Arguments&&... arguments) {
-  auto method = std::make_unique<Method>(std::forward<Arguments>(arguments)...);
-  Method* const installed = method.get();
+template <class Algorithm, class... Arguments>
+Algorithm* install(Session& session, Arguments&&... arguments) {
+  auto method = std::make_unique<Algorithm>(std::forward<Arguments>(arguments)...);
+  Algorithm* const installed = method.get();
   session.search = std::move(method);
   return installed;
 }
@@ -142,30 +172,38 @@ Session::Session(Machine& m) : codec(m), m_(m) {
 }
 
 std::unique_ptr<Session> Session::open(Machine& m, Cell problem, Cell option_list) {
+  if (!need_list(m, option_list)) return nullptr;
   auto session = std::make_unique<Session>(m);
   const Options options(m, option_list);
   const Settings common = common_settings(m, *session, options);
   const std::string_view strategy = options.word("strategy");
-  if (!problem.is_structure()) {
+  if (is_named(m, problem, "path", 0)) {
     std::unique_ptr<PathSearch> path = make_path_search(path_settings(common, options));
     session->path = path.get();
     session->search = std::move(path);
     session->orders_by_score = strategy == "backtrack";
+    session->protocol = Protocol(strategy == "backtrack" ? Method::all_paths : Method::one_path);
     if (strategy != "bidirectional") return session;
-    if (!session->append_state(options["strategy"].argument(0))) return nullptr;
+    if (!session->append_state(options.strategy_argument())) return nullptr;
     session->path->offer_goal(session->codec.bytes());
-  } else if (problem.functor().arity() == 2) {
+  } else if (is_constraint_problem(m, problem)) {
+    session->protocol = Protocol(Method::constraints);
     session->constraints = install<ConstraintSearch>(
         *session, constraint_problem(m, problem, common.journal != nullptr),
         ConstraintSettings{common, strategy != "backtrack", options.word("choice") != "given"});
+  } else if (!is_named(m, problem, "game", 1) && !is_named(m, problem, "and_or", 1)) {
+    domain_error(m, "search_problem", problem);
+    return nullptr;
   } else if (!session->append_state(problem.argument(0))) {
     return nullptr;
-  } else if (m.text(problem.functor().name()) == "game") {
+  } else if (is_named(m, problem, "game", 1)) {
+    session->protocol = Protocol(Method::game);
     session->game = install<GameSearch>(
         *session, session->codec.bytes(),
         GameSettings{common, strategy != "minimax", options.word("player") != "min",
                      options.word("transpositions") == "true"});
   } else {
+    session->protocol = Protocol(Method::and_or);
     session->and_or = install<AndOrSearch>(*session, session->codec.bytes(),
                                            AndOrSettings{common, preference_named(strategy)});
   }

@@ -13,14 +13,16 @@
 #include "engine/search/game_search.hpp"
 #include "engine/search/journal.hpp"
 #include "engine/search/path_search.hpp"
+#include "stdlib/search/protocol.hpp"
 #include "stdlib/search/term_codec.hpp"
 
 namespace entail::search {
 
 class Session final : public Resource {
  public:
-  // `problem` is path, and_or(Problem), game(Position) or constraints(Variables, Scopes), and the
-  // library has checked `options`. Null if an error was raised.
+  // `problem` is path, and_or(Problem), game(Position) or constraints(Variables, Scopes). The
+  // library has checked the values of `options`; a bad one is ignored here. Null if an error was
+  // raised.
   static std::unique_ptr<Session> open(Machine& m, Cell problem, Cell options);
 
   explicit Session(Machine& m);
@@ -48,6 +50,7 @@ class Session final : public Resource {
   // Writes the rows of the trace that have gathered.
   Outcome write_trace();
 
+  Protocol protocol;
   TermCodec codec;
   std::optional<Journal> journal;
   std::unique_ptr<Search> search;
