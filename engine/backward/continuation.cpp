@@ -14,31 +14,41 @@ constexpr std::size_t catch_words = 16;  // at most, for its choice point and it
 // Runs when the goal of a reset/3 ends without a shift.
 Outcome leave_reset(Machine& m, Args saved) { return m.unify(saved[1], Cell::small(0)); }
 
+// A frame that only saves registers goes on to use the frame of its clause, which lies outside it.
+// So where two neighbours belong to the same code, they may be resumed only as neighbours.
+struct CapturedSite {
+  const Instruction* site;
+  const Instruction* outer;  // null if any will do
+};
+
 struct CapturedSites : Service {
   explicit CapturedSites(Machine& m)
       : frame_name(m.atoms().keep("$frame")),
         reset(m.runtime().sites.then(internal_call(m, leave_reset), 2)) {}
 
-  Cell number_of(const Instruction* site) {
-    const auto [entry, fresh] = numbers.try_emplace(site, sites.size());
-    if (fresh) sites.push_back(site);
-    site_of(site).code->captured = true;
+  Cell number_of(const Instruction* site, const Instruction* outer) {
+    Code* const code = site_of(site).code;
+    if (code->predicate == nullptr || site_of(outer).code != code) outer = nullptr;
+    const auto [entry, fresh] = numbers.try_emplace({site, outer}, sites.size());
+    if (fresh) sites.push_back({site, outer});
+    code->captured = true;
     return Cell::small(static_cast<std::int64_t>(entry->second));
   }
 
   // Null unless `frame` is well formed.
-  [[nodiscard]] const Instruction* site_for(Cell frame) const {
+  [[nodiscard]] const CapturedSite* site_for(Cell frame) const {
     if (!frame.is_structure() || frame.arguments().empty() || !frame.argument(0).is_small())
       return nullptr;
     const auto number = static_cast<std::size_t>(frame.argument(0).small_value());
     if (number >= sites.size()) return nullptr;
-    return frame.is(frame_name, site_of(sites[number]).live.size() + 1) ? sites[number] : nullptr;
+    const CapturedSite& known = sites[number];
+    return frame.is(frame_name, site_of(known.site).live.size() + 1) ? &known : nullptr;
   }
 
   const Atom frame_name;
   const Instruction* const reset;
-  std::vector<const Instruction*> sites;
-  boost::unordered_flat_map<const Instruction*, std::size_t> numbers;
+  std::vector<CapturedSite> sites;
+  boost::unordered_flat_map<std::pair<const Instruction*, const Instruction*>, std::size_t> numbers;
 };
 
 }  // namespace
@@ -56,7 +66,7 @@ Cell capture_frames(Machine& m, Return from, Return to) {
     const Site& site = site_of(from.site);
     const Cell frame = m.make_unfilled({captured.frame_name, site.live.size() + 1});
     Cell* argument = frame.arguments().data();
-    *argument++ = captured.number_of(from.site);
+    *argument++ = captured.number_of(from.site, from.outer().site);
     for (const std::uint16_t slot : site.live) {
       *argument++ =
           std::ranges::count(site.levels, slot) != 0 ? Cell::small(0) : from.frame->slots()[slot];
@@ -71,25 +81,31 @@ bool resume_frames(Machine& m, Cell frames) {
   if (!need_list(m, frames)) return false;
   boost::container::small_vector<Cell, 8> innermost_first;
   std::size_t words = 0;
+  const Instruction* awaited = nullptr;
+  const auto refuse = [&] {
+    type_error(m, "continuation", frames);
+    return false;
+  };
   for (const Cell frame : ListItems(frames)) {
-    const Instruction* site = captured.site_for(frame);
-    if (site == nullptr && !is_catch_description(frame)) {
-      type_error(m, "continuation", frames);
-      return false;
-    }
+    const CapturedSite* const known = captured.site_for(frame);
+    if (known == nullptr && !is_catch_description(frame)) return refuse();
+    const Instruction* const site = known != nullptr ? known->site : nullptr;
+    if (awaited != nullptr && site != awaited) return refuse();
+    awaited = known != nullptr ? known->outer : nullptr;
     words +=
         site != nullptr ? site_of(site).frame_size + sizeof(Frame) / sizeof(Cell) : catch_words;
     innermost_first.push_back(frame);
   }
+  if (awaited != nullptr) return refuse();
   if ((stack_words(m) + words) * sizeof(Cell) > m.stack_limit()) throw HeapOverflow();
   for (auto frame = innermost_first.rbegin(); frame != innermost_first.rend(); ++frame) {
-    const Instruction* entry = captured.site_for(*frame);
-    if (entry == nullptr) {
+    const CapturedSite* const known = captured.site_for(*frame);
+    if (known == nullptr) {
       enter_described_catch(m, *frame);
       continue;
     }
-    const Site& site = site_of(entry);
-    Cell* const slots = push_frame(m, entry, site.frame_size);
+    const Site& site = site_of(known->site);
+    Cell* const slots = push_frame(m, known->site, site.frame_size);
     const Cell* value = frame->arguments().data() + 1;
     for (const std::uint16_t slot : site.live) slots[slot] = *value++;
     for (const std::uint16_t slot : site.levels) slots[slot] = level_of(m.control.choice);

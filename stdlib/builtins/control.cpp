@@ -5,6 +5,7 @@
 #include "engine/backward/continuation.hpp"
 #include "engine/backward/outcome.hpp"
 #include "engine/backward/runtime.hpp"
+#include "engine/backward/tabling.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
 
@@ -164,15 +165,31 @@ Outcome current_choice(Machine& m, Args args) {
   return m.unify(args[0], depth_of(m, m.control.choice));
 }
 
+// Makes the running clauses that would cut to `oldest_cut` or a newer choice point cut to the one
+// before it. Of the frames that are older than it, only the first has run since it was made.
+void lower_cut_levels(Machine& m, const ChoicePoint* oldest_cut) {
+  for (Return at{m.control.frame, m.control.continuation};; at = at.outer()) {
+    for (const std::uint16_t slot : site_of(at.site).levels) {
+      Cell& level = at.frame->slots()[slot];
+      if (choice_at(level) <= oldest_cut) level = level_of(oldest_cut->previous);
+    }
+    if (!is_newer(at.frame, oldest_cut)) return;
+  }
+}
+
 //! prolog_cut_to(+Level) is det.
 // Removes the choice points made since prolog_current_choice/1 gave Level.
 Outcome cut_to_level(Machine& m, Args args) {
   const auto level = need_integer(m, args[0]);
   if (!level) return raised;
   ChoicePoint* choice = m.control.choice;
+  const ChoicePoint* oldest_cut = nullptr;
   while (choice != m.runtime().barrier && depth_of(m, choice).small_value() > *level)
-    choice = choice->previous;
+    oldest_cut = std::exchange(choice, choice->previous);
+  if (oldest_cut == nullptr) return true;
   cut_to(m, choice);
+  lower_cut_levels(m, oldest_cut);
+  if (m.runtime().filling_tables) abandon_tables_above(m, choice);
   return true;
 }
 

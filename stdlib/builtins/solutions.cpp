@@ -43,9 +43,11 @@ Outcome findall_finish(Machine& m, Args args) {
   return m.runtime().open_bags != 0 && m.unify(args[0], close_bag(m, atom::nil));
 }
 
+// The states below can reach a program inside a continuation, so their shape is checked.
 template <Duplicates Policy>
 Outcome deliver(Machine& m, Cell items, Cell result) {
   if (Policy == Duplicates::keep) return m.unify(result, items);
+  if (!need_list(m, items)) return raised;
   std::vector<Keyed> entries;
   for (const Cell item : ListItems(items)) entries.push_back({item, item});
   sort_by_key(m, entries, Direction::ascending, Duplicates::remove);
@@ -66,13 +68,14 @@ Outcome deliver_groups(Machine& m, Args state) {
   if (state[0].tail().is_cons())
     m.retry_with(deliver_groups<Policy>, {state[0].tail(), state[1], state[2]});
   const Cell group = state[0].head();
-  if (!m.unify(state[1], group.argument(0))) return false;
+  if (!group.is(atom::minus, 2) || !m.unify(state[1], group.argument(0))) return false;
   return deliver<Policy>(m, group.argument(1), state[2]);
 }
 
 // Witnesses that are variants belong together, so all of them are given the same variables.
 template <Duplicates Policy>
 Outcome group_by_witness(Machine& m, Args state) {
+  if (!need_list(m, state[0])) return raised;
   std::vector<Keyed> entries;
   std::vector<Cell> shared;
   for (const Cell pair : ListItems(state[0])) {

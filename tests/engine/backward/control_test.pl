@@ -57,7 +57,32 @@ test(without_reset, error(existence_error(_, _))) :- shift(lost).
 test(not_through_findall, error(existence_error(_, _))) :- reset(findall(_, shift(x), _), _, _).
 test(forged, error(type_error(continuation, _))) :- call_continuation(['$frame'(123456, x)]).
 
+test(keeps_saved_registers_with_their_clause, error(type_error(continuation, _))) :-
+    reset(woken_in_a_clause, out, call_continuation(Frames)),
+    once(append(Inner, [_Clause], Frames)),
+    call_continuation(Inner).
+
 :- end_tests(continuations).
+
+woken_in_a_clause :- freeze(X, shift(out)), log(Y), X = 1, X > 0, log(Y), log(Y).
+
+:- table cuts_its_table/1.
+
+cuts_its_table(Level) :- prolog_cut_to(Level), log(cut).
+cuts_its_table(_) :- log(second_clause).
+
+cuts_past_a_condition(Level) :-
+    member(_, [1, 2]),
+    (   member(_, [1, 2]), prolog_cut_to(Level) -> log(then) ; log(else) ).
+
+:- begin_tests(far_cuts).
+
+test(past_a_condition, E == [then]) :-
+    events(( prolog_current_choice(Level), cuts_past_a_condition(Level), fail ), E).
+test(past_a_table_being_filled, E == [cut, cut]) :-
+    events(( member(_, [1, 2]), prolog_current_choice(Level), cuts_its_table(Level) ), E).
+
+:- end_tests(far_cuts).
 
 shifter :- log(before), shift(ball(1, X)), log(after(X)).
 
