@@ -108,6 +108,15 @@ void raise_alarm(Machine& m, AlarmId id) {
   m.clear_alarm(id);
 }
 
+// Counting from when it came due ends a chain of handlers too, and one made of slow built-ins.
+bool can_wait(Machine& m, const Alarm& alarm) {
+  constexpr double most_seconds = 1;
+  constexpr std::uint64_t most_inferences = 1 << 21;
+  const bool counts = alarm.inferences != 0 && alarm.inferences < m.inferences();
+  if (counts && m.inferences() - alarm.inferences > most_inferences) return false;
+  return m.held_bytes() <= alarm.bytes && wall_seconds() <= alarm.deadline + most_seconds;
+}
+
 // An alarm waits for a setup goal or a cleanup handler, but not for one that never ends or that
 // fills the memory.
 bool raises_alarm(Machine& m) {
@@ -119,8 +128,8 @@ bool raises_alarm(Machine& m) {
     return false;
   }
   const auto alarm = runtime.alarms.find(*due);
-  const bool is_full = alarm != runtime.alarms.end() && m.held_bytes() > alarm->second.bytes;
-  if (!is_full && is_shielded_from(m, *due) && ++runtime.postponements < most_postponements)
+  const bool is_urgent = alarm != runtime.alarms.end() && !can_wait(m, alarm->second);
+  if (!is_urgent && is_shielded_from(m, *due) && ++runtime.postponements < most_postponements)
     return false;
   raise_alarm(m, *due);
   return true;
@@ -175,10 +184,11 @@ const Instruction* safe_point(Machine& m, const Instruction* entry) {
       runtime.retired.size() > runtime.sweep_at_retired) {
     sweep(m, entry);
   }
+  check_held_bytes(m, arguments, entry);
+  // Alarms come first, since a program can have goals waiting at every safe point.
+  if (raises_alarm(m)) return unwind(m);
   if (!m.wakeups.empty() || !runtime.cleanups.empty())
     return run_waiting_goals(m, entering, arguments);
-  check_held_bytes(m, arguments, entry);
-  if (raises_alarm(m)) return unwind(m);
   if (entry == nullptr) return m.control.continuation;
   if (m.hooks.sample) m.hooks.sample(*entering);
   return entry;

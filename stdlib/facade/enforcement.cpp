@@ -11,6 +11,7 @@ namespace {
 
 // What cleanup handlers may use, all together, once a limit has been passed.
 constexpr std::uint64_t cleanup_inferences = 100'000;
+constexpr double cleanup_seconds = 1;
 constexpr std::size_t cleanup_bytes = 16 << 20;
 
 struct Ending {
@@ -126,9 +127,11 @@ void Enforcement::bound_cleanup(GaveUp::Reason reason) {
     machine_.clear_alarm(*cleanup_alarm_);
   } else {
     cleanup_end_ = machine_.inferences() + cleanup_inferences;
+    cleanup_deadline_ = wall_seconds() + cleanup_seconds;
     cleanup_held_ = machine_.held_bytes() + cleanup_bytes;
   }
-  cleanup_alarm_ = arm({.inferences = cleanup_end_, .bytes = cleanup_held_}, reason);
+  cleanup_alarm_ = arm(
+      {.deadline = cleanup_deadline_, .inferences = cleanup_end_, .bytes = cleanup_held_}, reason);
 }
 
 }  // namespace entail

@@ -51,6 +51,7 @@ class Enforcement {
   std::optional<std::function<void(Cell)>> outer_hook_;
   std::optional<AlarmId> cleanup_alarm_;
   std::uint64_t cleanup_end_ = 0;
+  double cleanup_deadline_ = 0;
   std::size_t cleanup_held_ = 0;
 };
 
