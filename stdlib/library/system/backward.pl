@@ -37,7 +37,9 @@ call_tabled(Call) :-
 
 refuse_cycle(Tabled) :-
     maplist(original, Tabled, Cycle),
-    format(string(Message), 'backward chaining cannot take negation through a cycle: ~q', [Cycle]),
+    format(string(Message),
+           'backward chaining cannot take negation, once/1 or a condition through a cycle: ~q',
+           [Cycle]),
     throw(error(backward_error(stratified_program), context(_, Message))).
 
 original(Indicator, Original) :-
@@ -136,12 +138,15 @@ translate(Left = Right, _, _, Call) =>
 translate(Left \= Right, _, _, Call) =>
     Call = (\+ unify_with_occurs_check(Left, Right)).
 translate((If -> Then), Module, Place, Call) =>
-    translate(If, Module, Place, Test),
+    translate(If, Module, Place, Inner),
+    from_complete_tables(Inner, Test),
     translate(Then, Module, Place, Action),
-    (   calls_copy(Test)
-    ->  Call = (\+ \+ Test, Test -> Action) % Negation insists on complete tables.
-    ;   Call = (Test -> Action)
-    ).
+    Call = (Test -> Action).
+translate((First, Rest), Module, Place, Call), has_cut(Rest), \+ has_cut(First) =>
+    translate(First, Module, Place, Inner),
+    from_complete_tables(Inner, Test),
+    translate(Rest, Module, Place, Action),
+    Call = (Test, Action).
 translate(Goal, Module, Place, Call), is_connective(Goal) =>
     mapargs(translate_part(Module, Place), Goal, Call).
 translate(Goal, _, _, Call), is_test(Goal) =>
@@ -162,7 +167,11 @@ translate(Goal, Module, Place, Call), '$meta_arguments'(Module, Goal, Marks) =>
     Goal =.. [Name|Arguments],
     maplist(translate_argument(Module, Place), Marks, Arguments, Translated),
     Meta =.. [Name|Translated],
-    checked(Module:Meta, Call).
+    checked(Module:Meta, Inner),
+    (   memberchk(0, Marks), \+ passes_answers_on(Goal)
+    ->  from_complete_tables(Inner, Call)
+    ;   Call = Inner
+    ).
 translate(Goal, Module, _, Call) =>
     copy_name(Module, Goal, _),
     checked(Module:Goal, Call).
@@ -185,6 +194,20 @@ translate_quantified(Variables^Goal, Module, Place, Call) =>
     translate_quantified(Goal, Module, Place, Inner).
 translate_quantified(Goal, Module, Place, Call) =>
     translate(Goal, Module, Place, Call).
+
+% A table that is still being filled resumes its caller once for each answer, whatever that caller
+% has cut or counted since. Tabling refuses to do so inside a condition that has an else branch.
+from_complete_tables(Goal, Call) :-
+    (   is_test(Goal) -> Call = Goal ; Call = ( Goal *-> true ; fail ) ).
+
+passes_answers_on(Goal) :-
+    functor(Goal, Name, _),
+    memberchk(Name, [catch, catch_with_backtrace, distinct]).
+
+has_cut(Goal), Goal == ! => true.
+has_cut(Goal), nonvar(Goal), ( Goal = (Left ; Right) ; in_sequence(Goal, Left, Right) ) =>
+    (   has_cut(Left) -> true ; has_cut(Right) ).
+has_cut(_) => fail.
 
 checked(Goal, Call) :-
     term_variables(Goal, Variables),

@@ -25,6 +25,17 @@ formats(X) :- link(X, _), format("~w", [X]).
 
 wins(X) :- link(X, Y), \+ wins(Y).
 
+first_hop(a).
+first_hop(Y) :- once(( first_hop(X), link(X, Y) )).
+
+first_hop(_, a).
+first_hop(limit, Y) :- limit(1, ( first_hop(limit, X), link(X, Y) )).
+first_hop(condition, Y) :- ( maplist(first_hop(condition), [X]), link(X, Y) -> true ).
+first_hop(cut, Y) :- maplist(first_hop(cut), [X]), link(X, Y), !.
+first_hop(catch, Y) :- catch(first_hop(catch, X), none, true), link(X, Y).
+
+onwards(X, Y) :- once(( reaches(X, Y), Y @> X )).
+
 other(X) :- dif(X, a).
 
 :- dynamic token/1.
@@ -210,6 +221,13 @@ test(constraint_in_an_answer, error(backward_error(_))) :- ask(other(_)).
 test(a_cycle_is_named_as_written, Cycle == "[wins/1]") :-
     catch(ask(wins(a)), error(backward_error(stratified_program), context(_, Message)), true),
     sub_string(Message, _, 8, 0, Cycle).
+test(once_in_a_cycle, error(backward_error(stratified_program))) :- ask(first_hop(_)).
+test(pruning_in_a_cycle, [forall(member(How, [limit, condition, cut])),
+                          error(backward_error(stratified_program))]) :-
+    ask(first_hop(How, _)).
+test(catch_in_a_cycle, set(X == [a, b, c, d])) :- ask(first_hop(catch, X)).
+test(once_outside_a_cycle, all(X == [d])) :- ask(onwards(c, X)).
+test(once_gives_one_answer, Count == 1) :- aggregate_all(count, ask(onwards(a, _)), Count).
 test(a_goal_that_changes_its_own_premises, Shown == held(1)) :-
     once(why(spends(_), proof(_, _, [_, proof(Shown, _, []), _]))).
 test(own_phrase, all(X == [cat])) :- ask(own_grammar:noun(X)).
