@@ -10,6 +10,7 @@
 #include "engine/term/inspect.hpp"
 #include "engine/term/list.hpp"
 #include "engine/term/named.hpp"
+#include "engine/term/unfolding.hpp"
 #include "parser/datalog/alternatives.hpp"
 #include "stdlib/builtins/predicates.hpp"
 #include "stdlib/io/term_io.hpp"
@@ -426,6 +427,7 @@ std::vector<Rule> translate_clause(Machine& m, TermCodec& codec, const ClauseToT
 
   std::vector<Rule> rules;
   try {
+    if (unfolds_hugely(m, whole)) throw Refusal{"over a million terms, when written out in full"};
     for (const Conjunction& way : alternatives(m, clause.body, &clause.module)) {
       Translator(m, codec, find_relation, rules.emplace_back(blank), variables)
           .translate(clause.relation, deref(clause.head), way);
@@ -438,6 +440,7 @@ std::vector<Rule> translate_clause(Machine& m, TermCodec& codec, const ClauseToT
 }
 
 std::vector<Cell> answer_variables(Machine& m, Module& module, Cell goal) {
+  if (unfolds_hugely(m, goal)) return {};  // translating the goal will report it
   std::vector<Cell> exposed;
   try {
     for (const Conjunction& way : alternatives(m, goal, &module)) {

@@ -50,19 +50,30 @@ Value TermCodec::encode_atomic(Cell term) {
 Value TermCodec::encode(Cell term) {
   term = deref(term);
   if (!term.is_compound()) return encode_atomic(term);
+  // Past this size, the term may be an exponential tree of shared parts.
+  constexpr std::size_t largest_tree = 1 << 16;
   struct Open {
+    Cell term;
     std::span<const Cell> arguments;
     std::size_t first;  // of its parts
   };
   boost::container::small_vector<Open, 8> open;
   boost::container::small_vector<Value, 32> parts;
-  for (;;) {
-    if (term.is_compound()) open.push_back({term.arguments(), parts.size()});
-    parts.push_back(term.is_compound() ? encode(term.functor().name()) : encode_atomic(term));
+  std::unordered_map<std::uint64_t, Value> made;
+  for (std::size_t count = 0;; ++count) {
+    if (!term.is_compound()) {
+      parts.push_back(encode_atomic(term));
+    } else if (count > largest_tree && made.contains(term.bits())) {
+      parts.push_back(made[term.bits()]);
+    } else {
+      open.push_back({term, term.arguments(), parts.size()});
+      parts.push_back(encode(term.functor().name()));
+    }
     if (parts.back() == Value::none) return Value::none;
     while (parts.size() - open.back().first > open.back().arguments.size()) {
       const std::size_t first = open.back().first;
       const Value whole = constants_.compound({&parts[first], parts.size() - first});
+      if (count > largest_tree) made.emplace(open.back().term.bits(), whole);
       open.pop_back();
       if (open.empty()) return whole;
       parts.resize(first);

@@ -1,8 +1,10 @@
 #include "stdlib/io/term_io.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "engine/term/list.hpp"
+#include "engine/term/unfolding.hpp"
 #include "parser/prolog/lexer.hpp"
 #include "parser/prolog/slips.hpp"
 #include "parser/source/lines.hpp"
@@ -216,10 +218,20 @@ void use_portray(Machine& m, prolog::WriteOptions& options, std::string& out) {
 }
 
 std::string term_to_text(Machine& m, Cell term, const prolog::WriteOptions& options) {
+  constexpr std::size_t suspicious_bytes = 1 << 16;
+  constexpr std::size_t most_subterms = 1 << 24;
+  const bool abbreviates = options.max_depth != 0;
   std::string text;
+  bool is_checked = false;
+  prolog::WriteOptions bounded = options;
+  bounded.drain = [&] {
+    if (text.size() < suspicious_bytes || std::exchange(is_checked, true)) return true;
+    return !unfolds_hugely(m, term, abbreviates ? largest_unfolding : most_subterms);
+  };
   TermIo& io = term_io(m);
-  io.writer.write(text, term, *io.user_operators, options);
-  return text;
+  if (io.writer.write(text, term, *io.user_operators, bounded) || !is_checked) return text;
+  if (abbreviates) return text + " ...";
+  throw std::length_error("a term with shared parts is too large to write");
 }
 
 }  // namespace entail::io

@@ -61,7 +61,8 @@ std::optional<Diagnostic> diagnose_syntax_error(const Heap& heap, Cell ball);
 // Makes `options` consult portray/1, if the program defines it.
 void use_portray(Machine& m, prolog::WriteOptions& options, std::string& out);
 
-// With the operators of user. By default, as writeq/1.
+// With the operators of user. By default, as writeq/1. A term whose shared parts would make the
+// text enormous is cut short under `max_depth`, and otherwise throws std::length_error.
 std::string term_to_text(Machine& m, Cell term,
                          const prolog::WriteOptions& options = {.quoted = true,
                                                                 .number_vars = true});

@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <string_view>
 
+#include "engine/term/visit_guard.hpp"
 #include "stdlib/production/ball.hpp"
 
 namespace entail::production {
@@ -16,10 +17,12 @@ class Walk {
   Reach run(Module& module, Cell goal) && {
     const Scope scope(m_);
     calls_.push_back({&module, deref(goal), 0});
-    while (!calls_.empty()) {
+    for (VisitGuard guard; !calls_.empty();) {
       const Pending call = calls_.back();
       calls_.pop_back();
-      follow(call);
+      // Clauses may share their subgoals.
+      const std::size_t use = call.module->name.index * (max_predicate_arity + 1) + call.extra;
+      if (!guard.repeats(call.goal, Cell::small(static_cast<std::int64_t>(use)))) follow(call);
     }
     return std::move(reach_);
   }

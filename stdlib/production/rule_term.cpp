@@ -4,6 +4,7 @@
 
 #include "engine/forward/production/rule.hpp"
 #include "engine/term/named.hpp"
+#include "engine/term/unfolding.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/production/ball.hpp"
 
@@ -21,6 +22,10 @@ RuleTerm::RuleTerm(Machine& machine, Cell term)
   const Cell rank = is(title, "priority", 2) ? title.argument(1) : Cell::small(0);
   if (is(title, "priority", 2)) title = title.argument(0);
   name = io::term_to_text(m, title);
+  if (unfolds_hugely(m, term)) {
+    fault(m.make_compound("representation_error", {m.make_atom("rule_size")}),
+          "written out in full, it has over a million terms");
+  }
   if (!rank.is_small()) {
     fault(m.make_compound("type_error", {atom::integer, rank}), "its priority must be an integer");
   }
