@@ -1,6 +1,7 @@
 // Reads any text as Prolog clauses: in both dialects, under awkward operators, and as a stream
 // does that has only the start of it.
 
+#include "parser/prolog/slips.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/parser/prolog/notation.hpp"
 
@@ -21,6 +22,12 @@ void check_first_clause(Notation& notation, std::string_view text) {
   fuzz::require(early.status == Reading::unfinished ||
                     (early.status == whole.status && early.end == whole.end),
                 "the start of a text is unfinished, or is read as all of it is");
+  if (whole.status == Reading::error) {
+    Diagnostic shown;
+    quote_line(shown, text, whole.fault_at);
+    fuzz::require(describe_slip(name_of(whole.fault), shown.excerpt, shown.caret) != "",
+                  "a slip has words");
+  }
   if (whole.status != Reading::term) return;
   for (const WriteOptions& options : {WriteOptions{.quoted = true, .ignore_ops = true},
                                       WriteOptions{.quoted = true, .spacing = true}}) {

@@ -1,6 +1,7 @@
 // Stands in for libFuzzer in the ordinary tests: gives a target each of the files that are named,
 // and then the same random edits of them on every run.
 
+#include <cstdio>
 #include <fstream>
 #include <vector>
 
@@ -46,6 +47,7 @@ int main(int argc, char** argv) {
   for (int round = 0; round < rounds; ++round) {
     std::string text = any_seed();
     for (int edits = 1 + dice.below(3); edits > 0; --edits) edit(text, any_seed(), dice);
+    std::remove(last_input.c_str());  // truncating it would wait for the disk
     std::ofstream(last_input, std::ios::binary) << text;
     LLVMFuzzerTestOneInput(text.data(), text.size());
   }

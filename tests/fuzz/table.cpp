@@ -30,7 +30,7 @@ Rows read_table(const Source& source, const table::Options& options) {
   Rows rows(1);
   for (const table::Column& column : table.columns) rows[0].push_back(column.name);
   try {
-    for (table::Records records = table.rows(source); records.next_filled();) {
+    table::consume_rows(source, table, [&](const table::Records& records) {
       rows.emplace_back();
       for (const table::Column& column : table.columns) {
         fuzz::require(column.index < records.cells().size(), "a row has every column");
@@ -40,7 +40,8 @@ Rows read_table(const Source& source, const table::Options& options) {
             "a cell has the type of its column");
         rows.back().emplace_back(cell);
       }
-    }
+      return true;
+    });
   } catch (const Error&) {
     fuzz::require(false, "the rows of a surveyed table can be read");
   }

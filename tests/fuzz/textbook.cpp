@@ -1,6 +1,7 @@
 // Reads any text as textbook logic, writes its formulas, and clausifies them.
 
 #include "parser/textbook/reader.hpp"
+#include "parser/textbook/slips.hpp"
 #include "parser/textbook/writer.hpp"
 #include "tests/fuzz/logic.hpp"
 
@@ -14,6 +15,7 @@ void read_and_write(const Source& source, prover::Theory& theory, prover::Meter&
     fuzz::require(!utf8::first_invalid(textbook::Notation(theory).text(statement.formula)),
                   "a formula is written as UTF-8");
   }
+  fuzz::require(textbook::likely_slip(theory) != "", "a slip has words");
 }
 
 }  // namespace
