@@ -144,17 +144,23 @@ std::optional<std::uint64_t> hash_of(const ClauseIndex& index, auto key_in) {
   return hash;
 }
 
+Chain& home_bucket(ClauseIndex& index, std::uint64_t hash) {
+  return index.buckets[hash & (index.buckets.size() - 1)];
+}
+
 // `key_at` gives the key of a row in a column.
-Chain& bucket_for(ClauseIndex& index, std::uint64_t hash, auto key_at) {
-  const std::size_t mask = index.buckets.size() - 1;
-  if (!looks_inside(index)) return index.buckets[hash & mask];
-  for (std::size_t slot = hash & mask;; slot = (slot + 1) & mask) {
-    Chain& chain = index.buckets[slot];
+[[gnu::noinline]] Chain& own_bucket(ClauseIndex& index, std::uint64_t hash, auto key_at) {
+  for (std::uint64_t slot = hash;; ++slot) {
+    Chain& chain = home_bucket(index, slot);
     if (chain.tail == no_position ||
         hash_of(index, [&](Column column) { return key_at(chain.tail, column); }) == hash) {
       return chain;
     }
   }
+}
+
+Chain& bucket_for(ClauseIndex& index, std::uint64_t hash, auto key_at) {
+  return looks_inside(index) ? own_bucket(index, hash, key_at) : home_bucket(index, hash);
 }
 
 bool chains_exceed(const ClauseIndex& index, std::size_t length) {
@@ -178,7 +184,9 @@ Cell ClauseTable::column_key(Position at, Column column) const {
 }
 
 void ClauseTable::add_to_index(ClauseIndex& index, Position at) {
-  const std::optional hash = hash_of(index, [&](Column column) { return column_key(at, column); });
+  const std::optional hash = hash_of(index, [&](Column column) {
+    return column.inner == 0 ? keys(at)[column.argument] : column_key(at, column);
+  });
   Chain& chain = hash ? bucket_for(index, *hash, std::bind_front(&ClauseTable::column_key, this))
                       : index.unkeyed;
   if (hash && chain.tail == no_position) ++index.used_buckets;
@@ -281,22 +289,25 @@ ClauseIndex* ClauseTable::plan_for(std::uint64_t bound, std::uint64_t inner_boun
 }
 
 void ClauseTable::open_index(std::span<const Cell> arguments, const Probe& probe, Cursor& cursor) {
-  // Its index is null if there is none, or if a whole argument turns out to have a variable.
-  const auto open_plan = [&](std::uint64_t inner_bound) -> Cursor {
-    ClauseIndex* const index = plan_for(probe.bound, inner_bound);
-    const auto key_in = [&](Column column) { return call_key(arguments, column); };
-    const std::optional hash = index == nullptr ? std::nullopt : hash_of(*index, key_in);
-    if (!hash) return {nullptr, generation_, no_position, no_position};
+  const auto start = [&](ClauseIndex* index, Chain& keyed) -> Cursor {
     index->used = true;
-    Chain& keyed = bucket_for(*index, *hash, std::bind_front(&ClauseTable::column_key, this));
     return {index, generation_, drop_dead_head(keyed, index),
             drop_dead_head(index->unkeyed, index)};
   };
-  cursor = open_plan(0);
-  if (cursor.index == nullptr || details_.empty()) return;
+  ClauseIndex* const plain = plan_for(probe.bound, 0);
+  if (plain == nullptr) return;
+  const auto plain_key = [&](Column column) { return key_of(deref(arguments[column.argument])); };
+  cursor = start(plain, home_bucket(*plain, hash_of(*plain, plain_key).value_or(0)));
+  if (details_.empty()) return;
+
   const auto refine = [&](std::uint64_t inner_bound) {
-    const Cursor finer = open_plan(inner_bound);
-    if (finer.index != nullptr && !has_more_to_try(finer, cursor)) cursor = finer;
+    ClauseIndex* const index = plan_for(probe.bound, inner_bound);
+    if (index == nullptr) return;
+    const auto hash = hash_of(*index, [&](Column column) { return call_key(arguments, column); });
+    if (!hash) return;  // a long argument has a variable after all
+    const Cursor finer =
+        start(index, bucket_for(*index, *hash, std::bind_front(&ClauseTable::column_key, this)));
+    if (!has_more_to_try(finer, cursor)) cursor = finer;
   };
   const std::uint64_t inner_bound = bound_inner_arguments(arguments);
   if (inner_bound == 0 || !is_long(*cursor.index, cursor.keyed)) return;
