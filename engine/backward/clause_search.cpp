@@ -74,14 +74,14 @@ inline Outcome try_clause(Machine& m, Predicate& predicate, ClauseAction action,
     if (detail != nullptr && detail->is_rule) return run_rule(m, predicate, at, barrier);
     return !unify_head(m, x, table, at, arity).is_none();
   }
-  if (action == ClauseAction::retract && !table.is_live(at)) return false;
   const Cell body = unify_head(m, x, table, at, arity);
   if (body.is_none() || !m.unify(x[arity], body)) return false;
   if (!x[arity + 1].is_none() &&
       !m.unify(x[arity + 1], m.database().make_reference(predicate, table.id(at)))) {
     return false;
   }
-  if (action == ClauseAction::retract) {
+  // By the logical update view, retract/1 also succeeds for a clause that has gone meanwhile.
+  if (action == ClauseAction::retract && table.is_live(at)) {
     erase_clause(m, predicate, at);
     tidy_clauses(m, predicate);
   }
