@@ -93,9 +93,11 @@ class Explainer {
     }
     Scopes names;
     for (const Term variable : clashing) {
+      // Variables that differ only in their digits draw on the same numbers.
+      const Term stem = theory_.variables.numbered(variable, 1);
       Term name = variable;
       while (!in_use_.insert(name).second)
-        name = theory_.variables.numbered(variable, 2 + renamings_[variable]++);
+        name = theory_.variables.numbered(variable, 2 + renamings_[stem]++);
       names.bind(variable, name);
     }
     return substitute(theory_, clause, names, meter_);

@@ -6,6 +6,7 @@ For a longer run, set MISUSE_ROUNDS and MISUSE_SEED, and MISUSE_OPTIONS to optio
 import itertools
 import os
 import re
+import resource
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -113,6 +114,13 @@ class MisuseTest(ProgramTest):
             with self.subTest(goal):
                 result = self.entail("query", goal, program, status=status)
                 self.assertIn(text, result.stdout + result.stderr)
+
+    def test_a_proof_with_thousands_of_variables(self) -> None:
+        goal = "functor(T, f, 5000), prove((~q(T) ; q(T), p ; ~p), [explain(true)])"
+        start = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        self.entail("-g", "use_module(library(fol))", "-g", goal, "-t", "halt")
+        used = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start
+        self.assertLess(used, SECONDS_FOR_A_PROCESS)
 
     def test_spoiled_samples(self) -> None:
         words = words_in(SAMPLES)
