@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/term/inspect.hpp"
+#include "engine/term/unfolding.hpp"
 
 namespace entail {
 
@@ -16,6 +17,8 @@ std::optional<Predicate*> predicate_of(Machine& m, Cell head) {
 Outcome for_each_declared(Machine& m, Cell items,
                           const std::function<Outcome(const Declared&)>& visit) {
   if (!is_acyclic(items)) return type_error(m, "acyclic_term", items);
+  if (unfolds_hugely(m, items))
+    return resource_error(m, "memory", "written out in full, the declaration is too large");
   std::vector<Declared> pending{{m.context(), items, atom::nil}};
   while (!pending.empty()) {
     auto [outer, term, options] = pending.back();

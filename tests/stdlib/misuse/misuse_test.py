@@ -37,6 +37,7 @@ as_a_question :- tree(_, T), ask(item(T), [by(forward)]).
 in_a_rule :- tree(_, T), assertz(rule((r when item(T) then true))), run_rules.
 as_a_body :- tree(true, T), assertz((wide :- T, !)),
              assertz(rule((r when wide then true))), run_rules.
+declared :- tree([], T), dynamic(T).
 in_a_proof :- tree(a, T), print_proof(proof(T, builtin, [])).
 in_a_trace :- tree(a, T), constraint_search([_-[T]], [], [trace(true)]).
 """
@@ -108,6 +109,7 @@ class MisuseTest(ProgramTest):
             ("as_a_question", 2, "over a million terms"),
             ("in_a_rule", 2, "over a million terms"),
             ("as_a_body", 0, "true"),
+            ("declared", 2, "too large"),
             ("in_a_proof", 2, "memory"),
             ("in_a_trace", 0, " ..."),
         ]:
