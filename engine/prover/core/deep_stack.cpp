@@ -47,6 +47,15 @@ void run_job(std::uint32_t high, std::uint32_t low) noexcept {
   if (is_sanitized()) __sanitizer_start_switch_fiber(nullptr, caller_stack, caller_bytes);
 }
 
+// As swapcontext, which AddressSanitizer would warn of on the host's standard error.
+void run_until_return(ucontext_t& caller, const ucontext_t& callee) {
+  volatile bool has_left = false;
+  getcontext(&caller);
+  if (has_left) return;
+  has_left = true;
+  setcontext(&callee);
+}
+
 }  // namespace
 
 void on_deep_stack(const std::function<void()>& work) {
@@ -67,7 +76,7 @@ void on_deep_stack(const std::function<void()>& work) {
 
   void* saved = nullptr;
   if (is_sanitized()) __sanitizer_start_switch_fiber(&saved, stack, stack_bytes);
-  swapcontext(&caller, &deep);
+  run_until_return(caller, deep);
   if (is_sanitized()) __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
   if (job.failure) std::rethrow_exception(job.failure);
 }
