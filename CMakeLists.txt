@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(entail VERSION 0.1.0 DESCRIPTION "A logic inference engine" LANGUAGES CXX)
 
 option(ENTAIL_PROGRAM "Build the entail program as well as the library" ${PROJECT_IS_TOP_LEVEL})
@@ -9,6 +9,7 @@ set(ENTAIL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/headers.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
@@ -51,6 +52,11 @@ if(ENTAIL_PROGRAM)
   entail_check_includes(repl repl)
   add_executable(entail ${repl_sources})
   target_link_libraries(entail PRIVATE entail_stdlib entail_options CLI11::CLI11 Edit::edit)
+  target_precompile_headers(entail REUSE_FROM entail_headers)
+  # The program then starts sooner, and runs where the system's libstdc++ is older than GCC 16's.
+  if(NOT ENTAIL_SANITIZE)
+    target_link_options(entail PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,5 @@
 # Writes to OUTPUT the tables of stdlib/loader/embedded.hpp for the libraries under FOLDER.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 set(indicator "([a-z][A-Za-z0-9_]*|'[^']+'|\\([^ ()]+\\))(//?)([0-9]+)")
 file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/*.pl)

@@ -18,8 +18,8 @@ function(entail_layer name folder)
   cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(entail_${name} STATIC ${sources})
-  target_link_libraries(entail_${name} PUBLIC
-    entail_options Boost::headers fmt::fmt ${layer_LIBRARIES})
+  target_link_libraries(entail_${name} PUBLIC entail_options Boost::headers ${layer_LIBRARIES})
+  target_precompile_headers(entail_${name} REUSE_FROM entail_headers)
 
   set_property(DIRECTORY APPEND PROPERTY ENTAIL_OBJECTS $<TARGET_OBJECTS:entail_${name}>)
 
@@ -41,11 +41,10 @@ function(entail_bundle_layers target)
   add_library(entail::entail ALIAS ${target})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME entail EXPORT_NAME entail LINKER_LANGUAGE CXX)
-  target_compile_features(${target} INTERFACE cxx_std_20)
+  target_compile_features(${target} INTERFACE cxx_std_23)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE
-    fmt::fmt GMP::gmp CaDiCaL::cadical utf8proc::utf8proc Threads::Threads
-    ${ENTAIL_NATIVE_LIBRARIES})
+    GMP::gmp CaDiCaL::cadical utf8proc::utf8proc Threads::Threads ${ENTAIL_NATIVE_LIBRARIES})
   if(ENTAIL_SANITIZE)
     target_link_options(${target} INTERFACE -fsanitize=${ENTAIL_SANITIZE})
   endif()

@@ -1,7 +1,6 @@
 # The libraries that a program links along with libentail. The installed package reads this too.
 
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
 
 # Declares `target` for a library that ships no CMake package.
 function(entail_import target library header)

@@ -43,7 +43,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libentail-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libfmt-dev, libgmp-dev, libcadical-dev, libutf8proc-dev")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libgmp-dev, libcadical-dev, libutf8proc-dev")
 if(ENTAIL_NATIVE)
   string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", libasmjit-dev")
 endif()

@@ -1,17 +1,16 @@
 #include "repl/command.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 namespace entail::repl {
 namespace {
 
 [[noreturn]] void refuse(std::string_view name, std::string_view wanted, std::string_view value) {
-  throw UsageError(fmt::format("{} takes {}, not '{}'", name, wanted, value));
+  throw UsageError(std::format("{} takes {}, not '{}'", name, wanted, value));
 }
 
 // Removes a number from the front of `text`.
@@ -54,7 +53,7 @@ std::optional<std::uint64_t> Invocation::count(std::string_view name, std::uint6
   std::string_view rest = all(name).back();
   const std::optional<std::uint64_t> number = take_number<std::uint64_t>(rest);
   if (!number || !rest.empty() || *number < least) {
-    refuse(name, fmt::format("a whole number from {} up", least), all(name).back());
+    refuse(name, std::format("a whole number from {} up", least), all(name).back());
   }
   return number;
 }

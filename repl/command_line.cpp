@@ -1,11 +1,10 @@
 #include "repl/command_line.hpp"
 
-#include <fmt/core.h>
-
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <format>
 
 #include "entail/spelling.hpp"
 
@@ -27,23 +26,23 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   for (const Option& option : options) {
     for (const std::string_view name : split(option.names, ',')) names.push_back(name);
   }
-  throw UsageError(fmt::format("unknown option '{}'{}", word, did_you_mean(word, names)));
+  throw UsageError(std::format("unknown option '{}'{}", word, did_you_mean(word, names)));
 }
 
 void check_choice(std::string_view name, const Option& option, std::string_view value) {
   const std::vector<std::string_view> choices = split(option.value, '|');
-  if (choices.size() < 2 || std::ranges::count(choices, value) > 0) return;
-  throw UsageError(fmt::format("{} takes {}, not '{}'{}", name, option.value, value,
+  if (choices.size() < 2 || std::ranges::contains(choices, value)) return;
+  throw UsageError(std::format("{} takes {}, not '{}'{}", name, option.value, value,
                                did_you_mean(value, choices)));
 }
 
 void check_operands(const Command& command, const std::vector<std::string>& operands) {
   const std::vector<std::string_view> wanted = split(command.operands, ' ');
   if (operands.size() < wanted.size() && !wanted[operands.size()].starts_with('[')) {
-    throw UsageError(fmt::format("{} is missing", wanted[operands.size()]));
+    throw UsageError(std::format("{} is missing", wanted[operands.size()]));
   }
-  if (operands.size() > wanted.size() && command.operands.find("...") == std::string_view::npos) {
-    throw UsageError(fmt::format("unexpected argument '{}'", operands[wanted.size()]));
+  if (operands.size() > wanted.size() && !command.operands.contains("...")) {
+    throw UsageError(std::format("unexpected argument '{}'", operands[wanted.size()]));
   }
 }
 

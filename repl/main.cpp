@@ -1,9 +1,9 @@
 // Picks the command, runs it, and turns whatever goes wrong into one message and an exit status.
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <new>
 #include <span>
 
@@ -33,9 +33,9 @@ void refuse_mistyped_command(const std::string& word, std::span<const Command> c
   std::vector<std::string_view> names;
   for (const Command& command : commands.subspan(1)) names.push_back(command.name);
   const std::string hint = did_you_mean(word, names);
-  if (hint.empty() || word.starts_with('-') || word.find('.') != std::string::npos) return;
+  if (hint.empty() || word.starts_with('-') || word.contains('.')) return;
   if (access(word.c_str(), F_OK) == 0 || access((word + ".pl").c_str(), F_OK) == 0) return;
-  throw UsageError(fmt::format("'{}' is neither a command nor a file{}", word, hint));
+  throw UsageError(std::format("'{}' is neither a command nor a file{}", word, hint));
 }
 
 ExitStatus run(const Command& command, std::span<const Command> commands,
@@ -50,7 +50,7 @@ ExitStatus run(const Command& command, std::span<const Command> commands,
   if (invocation.has("--help")) {
     print(usage(command, commands));
   } else if (invocation.has("--version")) {
-    print(fmt::format("entail {}\n", version()));
+    print(std::format("entail {}\n", version()));
   } else if (command.name.empty() && invocation.has("--man-page")) {
     print(man_page(commands));
   } else {
@@ -67,12 +67,12 @@ ExitStatus run_reporting_errors(std::span<const std::string> words) {
   try {
     return run(command, commands, words);
   } catch (const GaveUp& stop) {
-    print_message(fmt::format("entail: {}\n", stop.what()));
+    print_message(std::format("entail: {}\n", stop.what()));
     return stop.reason() == GaveUp::Reason::cancelled ? ExitStatus::interrupted
                                                       : ExitStatus::failure;
   } catch (const UsageError& error) {
     report(error.diagnostic());
-    print_message(fmt::format("Try '{} --help'.\n", full_name(command)));
+    print_message(std::format("Try '{} --help'.\n", full_name(command)));
   } catch (const Error& error) {
     report(error.diagnostic());
   } catch (const std::bad_alloc&) {

@@ -27,7 +27,7 @@ void set_script_arguments_apart(std::vector<std::string>& words) {
   std::string options;
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const std::string line = first_line_of_executable(*word);
-    if (line.starts_with("#!") && line.find("entail" + options) != std::string::npos) {
+    if (line.starts_with("#!") && line.contains("entail" + options)) {
       if (word + 1 != words.end() && word[1] != "--") words.insert(word + 1, "--");
       return;
     }

@@ -1,6 +1,6 @@
 #include "repl/usage.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "entail/version.hpp"
 #include "repl/command_line.hpp"
@@ -27,8 +27,8 @@ Type \fBhelp.\fR at the prompt. The manual is in share/doc/entail; start with tu
 
 std::string row(std::string_view label, std::string_view meaning) {
   constexpr std::size_t label_width = 22;
-  if (label.size() <= label_width) return fmt::format("  {:{}}  {}\n", label, label_width, meaning);
-  return fmt::format("  {}\n{}", label, row("", meaning));
+  if (label.size() <= label_width) return std::format("  {:{}}  {}\n", label, label_width, meaning);
+  return std::format("  {}\n{}", label, row("", meaning));
 }
 
 std::string label_of(const Option& option) {
@@ -36,11 +36,11 @@ std::string label_of(const Option& option) {
   if (const std::size_t comma = label.find(','); comma != std::string::npos) {
     label.insert(comma + 1, " ");
   }
-  return option.value.empty() ? label : fmt::format("{} {}", label, option.value);
+  return option.value.empty() ? label : std::format("{} {}", label, option.value);
 }
 
 std::string synopsis(const Command& command) {
-  return fmt::format("{} [OPTION...] {}{}", full_name(command), command.operands,
+  return std::format("{} [OPTION...] {}{}", full_name(command), command.operands,
                      command.takes_program_arguments ? " [-- ARGUMENT...]" : "");
 }
 
@@ -64,11 +64,11 @@ std::string roff_row(std::string_view label, std::string_view meaning) {
 }  // namespace
 
 std::string full_name(const Command& command) {
-  return command.name.empty() ? "entail" : fmt::format("entail {}", command.name);
+  return command.name.empty() ? "entail" : std::format("entail {}", command.name);
 }
 
 std::string usage(const Command& command, std::span<const Command> commands) {
-  std::string text = fmt::format("Usage: {}\n{}\n", synopsis(command), command.summary);
+  std::string text = std::format("Usage: {}\n{}\n", synopsis(command), command.summary);
   if (command.name.empty()) {
     text += "\nCommands, each with its own --help:\n";
     for (const Command& other : commands) {
@@ -79,13 +79,13 @@ std::string usage(const Command& command, std::span<const Command> commands) {
   for (const Option& option : options_of(command)) text += row(label_of(option), option.help);
   text += "\nExamples:\n";
   for (const Example& example : command.examples) {
-    text += fmt::format("  {}\n      {}\n", example.line, example.meaning);
+    text += std::format("  {}\n      {}\n", example.line, example.meaning);
   }
-  return fmt::format("{}\nExit status: {}\n", text, exit_statuses);
+  return std::format("{}\nExit status: {}\n", text, exit_statuses);
 }
 
 std::string man_page(std::span<const Command> commands) {
-  std::string text = fmt::format(
+  std::string text = std::format(
       ".\\\" -*- coding: UTF-8 -*-\n.TH ENTAIL 1 \"\" \"entail {}\"\n"
       ".SH NAME\nentail \\- a logic inference engine\n.SH SYNOPSIS\n",
       version());
@@ -93,12 +93,12 @@ std::string man_page(std::span<const Command> commands) {
   text +=
       ".SH DESCRIPTION\nProlog, first-order proving, forward chaining and search in one program.\n";
   for (const Command& command : commands) {
-    text += fmt::format(".SS {}\n{}", full_name(command), roff(command.summary));
+    text += std::format(".SS {}\n{}", full_name(command), roff(command.summary));
     for (const Option& option : command.options) text += roff_row(label_of(option), option.help);
     text += ".PP\nExamples:\n";
     for (const Example& example : command.examples) text += roff_row(example.line, example.meaning);
   }
-  return fmt::format("{}.SH EXIT STATUS\n{}\n{}", text, exit_statuses, man_page_end);
+  return std::format("{}.SH EXIT STATUS\n{}\n{}", text, exit_statuses, man_page_end);
 }
 
 }  // namespace entail::repl

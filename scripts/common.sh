@@ -2,15 +2,16 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Debian's and Ubuntu's names. A bar separates alternatives.
+# Debian's and Ubuntu's names. A bar separates alternatives. The compiler and CMake are not here:
+# a distribution's own may be older than GCC 16 and CMake 4.4.
 build_packages=(
-  g++ cmake ninja-build ccache
+  ninja-build
   'libboost1.81-dev|libboost1.83-dev|libboost1.88-dev'
   tao-pegtl-dev doctest-dev libgmp-dev libcadical-dev libasmjit-dev libedit-dev
-  libutf8proc-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libutf8proc-dev libcli11-dev nlohmann-json3-dev
 )
 test_packages=(python3 graphviz)
-lint_packages=(python3 clang-format-19 clang-tidy-19)
+lint_packages=(python3 clang-format-22 clang-tidy-22)
 
 is_installed() {
   # shellcheck disable=SC2086 # one word for each alternative
@@ -38,7 +39,8 @@ configure() {
   shift
   [[ -f $folder/build.ninja && $# == 0 ]] && return
   cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING "$@" >&2 && return
-  echo "entail needs these packages, by their Debian names: ${build_packages[*]}" >&2
+  echo "entail needs GCC 16, CMake 4.4, and these packages, by their Debian names:" \
+    "${build_packages[*]}" >&2
   return 2
 }
 

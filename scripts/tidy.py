@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 LARGEST_BATCH = 12
 
 # The name that an unindented line declares, unless it is a member of a class.
@@ -51,9 +51,12 @@ def joined_text(files: list[Path]) -> str:
 
 
 def flags_of(command: str) -> list[str]:
-    """The options of a compile command, as cmake/compiler.cmake would give them to clang."""
+    """The options of a compile command, less the precompiled headers, which only g++ can read."""
     words = shlex.split(command)
-    return [*words[1 : words.index("-o")], "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+    flags = words[1 : words.index("-o")]
+    if "-include" in flags:
+        del flags[flags.index("-include") : flags.index("-include") + 2]
+    return [*flags, "-Wno-unknown-warning-option"]
 
 
 def plan(build: Path, wanted: list[Path]) -> list[Batch]:

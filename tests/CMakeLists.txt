@@ -4,14 +4,19 @@ add_library(test_main STATIC support/main.cpp support/temporary_folder.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest entail_options)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# Test bodies are long and run once: optimising them costs more than it saves.
+entail_precompile(test_headers <random> <sstream> <doctest/doctest.h>)
+target_compile_options(test_headers PRIVATE -O0)
+target_link_libraries(test_headers PRIVATE test_main)
+
 # entail_test(NAME FOLDER layer...) builds the sources under FOLDER into the program test_NAME.
 function(entail_test name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(TRANSFORM ARGN PREPEND entail_ OUTPUT_VARIABLE layers)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_main ${layers})
-  # Test bodies are long and run once: optimising them costs more than it saves.
   target_compile_options(test_${name} PRIVATE -O0)
+  target_precompile_headers(test_${name} REUSE_FROM test_headers)
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 

@@ -5,10 +5,10 @@
 //
 // It prints the problem's class and size, and then one line for each strategy: the outcome,
 // kiloticks, milliseconds of processor time, and the clauses generated, kept and given.
-#include <fmt/core.h>
 
 #include <array>
 #include <iostream>
+#include <print>
 #include <sstream>
 #include <string>
 
@@ -24,7 +24,7 @@ namespace {
 using namespace entail;
 using namespace entail::prover;
 
-constexpr std::size_t max_bytes = std::size_t{2} << 30;
+constexpr std::size_t max_bytes = 2uz << 30;
 constexpr std::array outcome_names{"proof", "model", "incomplete", "exhausted"};
 constexpr std::array class_names{"unit_equality", "no_equality", "equality", "large"};
 
@@ -54,13 +54,13 @@ std::optional<Fault> check(Theory theory, const Clausifier& clausifier, Saturati
 
 void list_options() {
   for (const StrategyOption& option : strategy_options()) {
-    fmt::print("{}", option.name);
+    std::print("{}", option.name);
     std::istringstream values{std::string(option.values)};
     for (std::string value; values >> value;) {
       if (parse_strategy(std::string(option.name) + "=" + value) != Strategy{})
-        fmt::print(" {}", value);
+        std::print(" {}", value);
     }
-    fmt::print("\n");
+    std::print("\n");
   }
 }
 
@@ -75,7 +75,7 @@ void try_strategies(const std::string& path, bool checking) {
   clausifier.add_premises(theory, meter, UnusedDefinitions(theory, goals, meter));
   clausifier.add_goals(theory, goals, meter);
   const Relevance relevance(theory);
-  fmt::print(
+  std::print(
       "{}\t{}\t{}\t{:.1f}\n",
       class_names.at(static_cast<std::size_t>(classify(theory, relevance.statement_count()))),
       relevance.statement_count(), theory.clauses.size(), thread_cpu_seconds() * 1000);
@@ -98,7 +98,7 @@ void try_strategies(const std::string& path, bool checking) {
           trial.outcome = "FAULT " + fault->reason;
       }
     }
-    fmt::print("{}\t{}\t{:.1f}\t{}\t{}\t{}\n", trial.outcome, trial.ticks / 1000 + 1,
+    std::print("{}\t{}\t{:.1f}\t{}\t{}\t{}\n", trial.outcome, trial.ticks / 1000 + 1,
                (trial.end - start) * 1000, trial.statistics.generated, trial.statistics.kept,
                trial.statistics.given);
   }
@@ -109,7 +109,7 @@ void try_strategies(const std::string& path, bool checking) {
 int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.empty()) {
-    fmt::print(stderr, "usage: try_strategies --options | PROBLEM [--check]\n");
+    std::print(stderr, "usage: try_strategies --options | PROBLEM [--check]\n");
     return 2;
   }
   if (arguments[0] == "--options") {
@@ -119,7 +119,7 @@ int main(int argc, char** argv) {
   try {
     try_strategies(arguments[0], arguments.back() == "--check");
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    std::print(stderr, "{}\n", error.what());
     return 2;
   }
 }

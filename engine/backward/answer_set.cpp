@@ -6,7 +6,7 @@ namespace entail {
 namespace {
 
 constexpr std::size_t max_scanned_words = 24;
-constexpr std::size_t max_words = std::size_t{1} << 31;
+constexpr std::size_t max_words = 1uz << 31;
 
 }  // namespace
 

@@ -1,8 +1,7 @@
 #include "engine/backward/assembler.hpp"
 
-#include <fmt/core.h>
-
 #include "engine/backward/runtime.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail {
 namespace {
@@ -88,10 +87,10 @@ std::string disassemble(const Code& code) {
   std::string text;
   for (const Instruction& i : code.instructions) {
     const std::ptrdiff_t at = &i - code.start();
-    text += fmt::format("{:4} {:18} {:3} {:3} {:3} {:#x}", at, names[static_cast<int>(i.op)], i.a,
-                        i.b, i.c, i.k);
-    if (i.target != 0) text += fmt::format(" to {}", at + i.target);
-    if (i.fail != 0) text += fmt::format(" else {}", at + i.fail);
+    text += formatted("{:4} {:18} {:3} {:3} {:3} {:#x}", at, names[static_cast<int>(i.op)], i.a,
+                      i.b, i.c, i.k);
+    if (i.target != 0) text += formatted(" to {}", at + i.target);
+    if (i.fail != 0) text += formatted(" else {}", at + i.fail);
     text += i.shallow ? " shallow\n" : "\n";
   }
   return text;

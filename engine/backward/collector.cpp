@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <ranges>
 
 #include "engine/backward/runtime.hpp"
 #include "engine/term/budget.hpp"
@@ -17,8 +18,8 @@
 namespace entail {
 namespace {
 
-constexpr std::size_t min_nursery_cells = std::size_t{1} << 19;
-constexpr std::size_t min_full_cells = std::size_t{1} << 21;
+constexpr std::size_t min_nursery_cells = 1uz << 19;
+constexpr std::size_t min_full_cells = 1uz << 21;
 constexpr std::size_t mark_bits = 64;
 
 std::size_t trail_size(const Machine& m) {
@@ -111,10 +112,10 @@ void Collector::mark(Cell term) {
       cells = {};
     }
     term = Cell::none();
-    for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell) {
-      if (!set_mark(&*cell) || !is_young(*cell)) continue;
+    for (const Cell& cell : std::views::reverse(cells)) {
+      if (!set_mark(&cell) || !is_young(cell)) continue;
       if (!term.is_none()) pending_.push_back(term);
-      term = *cell;
+      term = cell;
     }
     if (!term.is_none()) continue;
     if (pending_.empty()) return;
@@ -155,13 +156,13 @@ void Collector::mark_trail(TrailEntry* first_entry) {
       changes_.push_back({cell, old, choice});
   }
   boost::unordered_flat_set<std::pair<const Cell*, const ChoicePoint*>> assigned;
-  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-    if (change->old.is_none()) continue;
+  for (auto& change : std::views::reverse(changes_)) {
+    if (change.old.is_none()) continue;
     // Undoing the binding of an attributed variable also cancels its wake-up.
-    if (!change->old.is_attributed() && !assigned.emplace(change->cell, change->choice).second) {
-      change->cell = nullptr;
-    } else if (is_young(change->old)) {
-      mark(change->old);
+    if (!change.old.is_attributed() && !assigned.emplace(change.cell, change.choice).second) {
+      change.cell = nullptr;
+    } else if (is_young(change.old)) {
+      mark(change.old);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <ranges>
 
 #include "engine/backward/outcome.hpp"
 #include "engine/term/list.hpp"
@@ -69,7 +70,7 @@ Cell capture_frames(Machine& m, Return from, Return to) {
     *argument++ = captured.number_of(from.site, from.outer().site);
     for (const std::uint16_t slot : site.live) {
       *argument++ =
-          std::ranges::count(site.levels, slot) != 0 ? Cell::small(0) : from.frame->slots()[slot];
+          std::ranges::contains(site.levels, slot) ? Cell::small(0) : from.frame->slots()[slot];
     }
     frames.add(frame);
   }
@@ -98,15 +99,15 @@ bool resume_frames(Machine& m, Cell frames) {
   }
   if (awaited != nullptr) return refuse();
   if ((stack_words(m) + words) * sizeof(Cell) > m.stack_limit()) throw HeapOverflow();
-  for (auto frame = innermost_first.rbegin(); frame != innermost_first.rend(); ++frame) {
-    const CapturedSite* const known = captured.site_for(*frame);
+  for (const Cell frame : std::views::reverse(innermost_first)) {
+    const CapturedSite* const known = captured.site_for(frame);
     if (known == nullptr) {
-      enter_described_catch(m, *frame);
+      enter_described_catch(m, frame);
       continue;
     }
     const Site& site = site_of(known->site);
     Cell* const slots = push_frame(m, known->site, site.frame_size);
-    const Cell* value = frame->arguments().data() + 1;
+    const Cell* value = frame.arguments().data() + 1;
     for (const std::uint16_t slot : site.live) slots[slot] = *value++;
     for (const std::uint16_t slot : site.levels) slots[slot] = level_of(m.control.choice);
   }

@@ -133,7 +133,7 @@ void Database::changed(Predicate& predicate) {
 }
 
 void Database::observe(Predicate& predicate, PredicateObserver& observer) {
-  if (std::ranges::count(predicate.observers, &observer) == 0)
+  if (!std::ranges::contains(predicate.observers, &observer))
     predicate.observers.push_back(&observer);
 }
 

@@ -51,7 +51,7 @@ void link_to(Machine& m, Predicate& caller, Predicate& definition) {
       !definition.builtin && std::ranges::any_of(definition.meta_arguments, is_goal_argument);
   const std::size_t arity = definition.functor.arity();
   caller.definition = &definition;
-  if (&caller != &definition && std::ranges::count(definition.links, &caller) == 0)
+  if (&caller != &definition && !std::ranges::contains(definition.links, &caller))
     definition.links.push_back(&caller);
 
   Assembler out(m, &caller);

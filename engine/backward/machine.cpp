@@ -9,15 +9,15 @@
 namespace entail {
 namespace {
 
-constexpr std::size_t min_stack_limit = std::size_t{64} << 10;
-constexpr std::size_t max_stack_limit = std::size_t{1} << 40;
+constexpr std::size_t min_stack_limit = 64uz << 10;
+constexpr std::size_t max_stack_limit = 1uz << 40;
 
 // The heap and the stack each reserve the limit, and the trail twice that. Under `ulimit -v`, half
 // of the address space is left for everything else.
 std::size_t affordable(std::size_t stack_limit) {
   const std::size_t half = Region::address_space_limit() / 2;
   const std::size_t share = (half - std::min(half, 3 * stack_slack)) / 4;
-  return std::clamp(std::min(stack_limit, std::max(share, std::size_t{4} << 20)), min_stack_limit,
+  return std::clamp(std::min(stack_limit, std::max(share, 4uz << 20)), min_stack_limit,
                     max_stack_limit);
 }
 
@@ -38,7 +38,7 @@ Runtime::Runtime(Machine& machine, std::size_t bytes)
       reserved_bytes(bytes),
       stack_limit(bytes),
       reserve(std::make_unique_for_overwrite<std::byte[]>(reserve_bytes)),
-      sweep_at_atom_bytes(std::size_t{4} << 20),
+      sweep_at_atom_bytes(4uz << 20),
       sweep_at_retired(256) {}
 
 Machine::Machine(const MachineOptions& options) : Machine(options, ceiling_for(options)) {}

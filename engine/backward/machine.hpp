@@ -33,7 +33,7 @@ class Database;
 enum class NativeMode : std::uint8_t { never, when_hot, always };
 
 struct MachineOptions {
-  std::size_t stack_limit = std::size_t{1} << 30;  // bytes, for the heap and stacks together
+  std::size_t stack_limit = 1uz << 30;  // bytes, for the heap and stacks together
   bool iso = false;
   bool sandbox = false;    // built-ins with Trait::host raise a permission error
   bool gc_stress = false;  // collect at every safe point

@@ -17,9 +17,9 @@ namespace entail {
 // Safe points come at least every `poll_interval` calls and returns. Compiled code checks no
 // limits in between, so each stack reserves room for that much growth beyond its limit.
 inline constexpr std::int64_t poll_interval = 512;
-inline constexpr std::size_t stack_slack = std::size_t{32} << 20;
+inline constexpr std::size_t stack_slack = 32uz << 20;
 
-inline constexpr std::size_t reserve_bytes = std::size_t{4} << 20;
+inline constexpr std::size_t reserve_bytes = 4uz << 20;
 
 // The answers that a findall/3 has gathered, as one flat list.
 struct Bag {
@@ -32,7 +32,8 @@ struct Bag {
 struct Runtime {
   Runtime(Machine& machine, std::size_t bytes);
 
-  NativeTier native;  // outlives all code
+  const Instruction* next = nullptr;  // after Outcome::jump or HelperResult::leave
+  NativeTier native;                  // outlives all code
   SystemSites sites;
   ControlSites control;
   Arithmetic arithmetic;
@@ -42,7 +43,6 @@ struct Runtime {
   const std::size_t reserved_bytes;
   std::size_t stack_limit;
 
-  const Instruction* next = nullptr;   // after Outcome::jump or HelperResult::leave
   const Predicate* running = nullptr;  // the current built-in, as its caller's module knows it
   std::size_t argument_count = 0;      // registers that a nested query must preserve
   std::vector<Cell> saved_arguments;

@@ -2,6 +2,7 @@
 // There, every live term is in the argument registers, a frame or a choice point.
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/backward/clause_search.hpp"
 #include "engine/backward/outcome.hpp"
@@ -57,8 +58,8 @@ Cell waiting_hooks(Machine& m, Cell last) {
     }
   }
   m.wakeups.clear();
-  for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal)
-    last = m.make_compound(atom::comma, {*goal, last});
+  for (const Cell goal : std::views::reverse(goals))
+    last = m.make_compound(atom::comma, {goal, last});
   return last;
 }
 

@@ -50,7 +50,7 @@ void sweep(Machine& m, const Instruction* entry) {
   AtomTable& atoms = m.atoms();
   if (atoms.bytes() <= runtime.sweep_at_atom_bytes) return;
 
-  atoms.mark({m.control.x.data(), entry != nullptr ? site_of(entry).arguments : std::size_t{0}});
+  atoms.mark({m.control.x.data(), entry != nullptr ? site_of(entry).arguments : 0uz});
   atoms.mark(runtime.saved_arguments);
   atoms.mark(stack);
   atoms.mark({m.base(), m.regs.top});
@@ -72,8 +72,7 @@ void sweep(Machine& m, const Instruction* entry) {
   }
   atoms.sweep();
   ++runtime.sweeps;
-  runtime.sweep_at_atom_bytes =
-      2 * atoms.bytes() + std::max(std::size_t{4} << 20, scanned_bytes / 4);
+  runtime.sweep_at_atom_bytes = 2 * atoms.bytes() + std::max(4uz << 20, scanned_bytes / 4);
 }
 
 }  // namespace entail

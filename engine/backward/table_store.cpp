@@ -50,7 +50,7 @@ void TableStore::add_reader(std::vector<TableRef>& readers, TableRef reader) {
 }
 
 void TableStore::note_read(Table& reader, Predicate& predicate) {
-  if (std::ranges::count(reader.reads, &predicate) != 0) return;
+  if (std::ranges::contains(reader.reads, &predicate)) return;
   reader.reads.push_back(&predicate);
   reader.rests_on_dynamic = record_of(predicate).read_by_tables = true;
   add_reader(readers_[&predicate], reader.self);
@@ -75,7 +75,7 @@ void TableStore::drop_all(std::vector<TableRef> pending) {
     Table* table = get(pending.back());
     pending.pop_back();
     if (table == nullptr) continue;
-    pending.insert(pending.end(), table->readers.begin(), table->readers.end());
+    pending.append_range(table->readers);
     drop(*table);
   }
 }

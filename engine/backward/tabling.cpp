@@ -13,7 +13,7 @@
 namespace entail {
 namespace {
 
-constexpr std::size_t min_table_space = std::size_t{1} << 30;
+constexpr std::size_t min_table_space = 1uz << 30;
 
 Outcome record_answer(Machine& m, Args saved);
 Outcome clauses_exhausted(Machine& m, Args saved);
@@ -152,7 +152,7 @@ Outcome next_fed_answer(Machine& m, Args) {
 Raised negation_cycle(Machine& m, const Tabling& t, const Table& called) {
   std::vector<const Predicate*> cycle;
   const auto add = [&](const Table& table) {
-    if (std::ranges::count(cycle, table.predicate) == 0) cycle.push_back(table.predicate);
+    if (!std::ranges::contains(cycle, table.predicate)) cycle.push_back(table.predicate);
   };
   add(called);
   for (const Generator& generator : t.generators) {
@@ -375,7 +375,7 @@ Cell variables_of_call(Machine& m, std::span<const Cell> arguments, const Modes*
     }
     indexed.push_back(argument);
     nested |= argument.is_compound();
-    if (argument.is_variable() && std::ranges::count(variables, argument) == 0)
+    if (argument.is_variable() && !std::ranges::contains(variables, argument))
       variables.push_back(argument);
   }
   if (nested) {
@@ -457,7 +457,7 @@ bool has_table_modes(Machine& m, const Predicate& predicate) {
 void abolish_tables(Machine& m, const Predicate* predicate) {
   if (m.runtime().tabling == nullptr) return;
   Tabling& t = tabling(m);
-  if (std::ranges::count(t.abolished, predicate) == 0) t.abolished.push_back(predicate);
+  if (!std::ranges::contains(t.abolished, predicate)) t.abolished.push_back(predicate);
   apply_changes(m, t);
   t.store.free_dropped(t.complete_site);
 }
@@ -470,7 +470,7 @@ void note_table_reads(Machine& m, Predicate& predicate) {
 void invalidate_tables(Machine& m, Predicate& changed) {
   if (!record_of(changed).read_by_tables) return;
   Tabling& t = tabling(m);
-  if (std::ranges::count(t.changed, &changed) == 0) t.changed.push_back(&changed);
+  if (!std::ranges::contains(t.changed, &changed)) t.changed.push_back(&changed);
   apply_changes(m, t);
 }
 

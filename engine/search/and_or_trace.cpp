@@ -1,8 +1,8 @@
 // How AO* shows its working.
-#include <fmt/core.h>
 
 #include "engine/search/and_or_search.hpp"
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 
@@ -50,7 +50,7 @@ void AndOrSearch::record_revision(std::span<const double> old_values) {
   const auto revision = [&](std::size_t index) {
     const ProblemId id = zone_[index];
     std::string text =
-        fmt::format("{}: {} -> {}", name_of(id), number_text(old_values[index]), standing_of(id));
+        formatted("{}: {} -> {}", name_of(id), number_text(old_values[index]), standing_of(id));
     if (at(id).marked == ReductionId::none || parts_of(at(id).marked).empty()) return text;
     for (const char* separator = " by "; const Use& use : parts_of(at(id).marked)) {
       text += std::exchange(separator, " & ") + name_of(use.part);
@@ -58,7 +58,7 @@ void AndOrSearch::record_revision(std::span<const double> old_values) {
     return text;
   };
   std::string expanded = name_of(zone_[tips_ - 1]);
-  if (tips_ > 1) expanded += fmt::format(" and {} more", tips_ - 1);
+  if (tips_ > 1) expanded += formatted(" and {} more", tips_ - 1);
   journal_->add_row(vertex_of(zone_[tips_ - 1]),
                     {text_cell(expanded), list_cell(zone_.size(), revision)});
 }

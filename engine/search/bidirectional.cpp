@@ -1,10 +1,9 @@
 #include "engine/search/bidirectional.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 namespace {
@@ -125,7 +124,7 @@ void Bidirectional::record_expansion() {
   if (!journal_->wants_rows()) return;
 
   const auto describe = [this](const Node& node) {
-    return fmt::format("{} (g={})", name_of(node.state), number_text(node.g));
+    return formatted("{} (g={})", name_of(node.state), number_text(node.g));
   };
   TableRow row = {text_cell(current_ == NodeId::none ? "start"
                                                      : name_of(frontiers_[side_][current_].state) +

@@ -1,10 +1,9 @@
 #include "engine/search/constraint_search.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 
@@ -94,7 +93,7 @@ bool ConstraintSearch::take_verdict() {
   if (backjumps_ && open == none) blame_constraint(constraint, choices_.back().conflicts);
   if (backjumps_ && open != none) blame_strikes(open, choices_.back().conflicts);
   if (journal_ != nullptr) {
-    record(open == none ? fmt::format("violates constraint {}", constraint + 1)
+    record(open == none ? formatted("violates constraint {}", constraint + 1)
                         : "leaves no value for " + problem_.variables[open].name,
            Tone::dead);
   }

@@ -1,10 +1,10 @@
 // How minimax and alpha-beta show their working.
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/search/game_search.hpp"
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 
@@ -26,14 +26,14 @@ void GameSearch::record(std::size_t ply, const std::string& event) {
 void GameSearch::record_entry() {
   const std::size_t ply = line_.size() - 1;
   journal_->paint(move_to(ply).vertex, Tone::visited);
-  record(ply, ply == 0 && deepens_ ? fmt::format("enter, to depth {}", horizon_) : "enter");
+  record(ply, ply == 0 && deepens_ ? formatted("enter, to depth {}", horizon_) : "enter");
 }
 
 void GameSearch::record_leaf(Score score, std::string_view how) {
   const VertexId vertex = move_to(line_.size()).vertex;
   journal_->paint(vertex, Tone::visited);
   journal_->annotate(vertex, "= " + number_text(score.value));
-  record(line_.size(), fmt::format("{} {}", how, number_text(score.value)));
+  record(line_.size(), formatted("{} {}", how, number_text(score.value)));
 }
 
 void GameSearch::record_cut() {
@@ -44,8 +44,8 @@ void GameSearch::record_cut() {
   }
   const std::size_t pruned = moves_.size() - next;
   record(line_.size() - 1,
-         fmt::format("{} cut: {} {} pruned", is_max(line_.size() - 1) ? "beta" : "alpha", pruned,
-                     pruned == 1 ? "move" : "moves"));
+         formatted("{} cut: {} {} pruned", is_max(line_.size() - 1) ? "beta" : "alpha", pruned,
+                   pruned == 1 ? "move" : "moves"));
 }
 
 void GameSearch::record_exit() {

@@ -1,10 +1,9 @@
 #include "engine/search/graph_search.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 namespace {
@@ -170,7 +169,7 @@ std::size_t GraphSearch::bytes() const {
 std::string GraphSearch::measures_of(const Node& node) const {
   const std::string g = number_text(ordering_.counts_moves ? node.depth : node.g);
   if (!ordering_.uses_h) return "g=" + g;
-  return fmt::format("g={} h={} f={}", g, number_text(h_of(node.state)), number_text(f_of(node)));
+  return formatted("g={} h={} f={}", g, number_text(h_of(node.state)), number_text(f_of(node)));
 }
 
 void GraphSearch::record_selection() {
@@ -185,7 +184,7 @@ void GraphSearch::record_selection() {
 void GraphSearch::record_expansion() {
   if (!journal_->wants_rows()) return;
   const auto describe = [this](const Node& node) {
-    return fmt::format("{} ({})", name_of(node.state), measures_of(node));
+    return formatted("{} ({})", name_of(node.state), measures_of(node));
   };
   VertexId focus = VertexId::none;
   std::string event = "start";
@@ -194,7 +193,7 @@ void GraphSearch::record_expansion() {
     focus = vertex_of(state);
     event = name_of(state) + (found_ ? " is a goal" : "");
   } else if (depth_bound_ != any_depth) {
-    event += fmt::format(", to depth {}", depth_bound_);
+    event += formatted(", to depth {}", depth_bound_);
   }
   journal_->add_row(
       focus, {text_cell(event), frontier_.list_open(describe), frontier_.list_closed(describe)});

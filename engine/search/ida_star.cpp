@@ -1,17 +1,16 @@
 #include "engine/search/ida_star.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "engine/search/journal.hpp"
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 namespace {
 
 std::string measures(double g, double h) {
-  return fmt::format("g={} h={} f={}", number_text(g), number_text(h), number_text(g + h));
+  return formatted("g={} h={} f={}", number_text(g), number_text(h), number_text(g + h));
 }
 
 }  // namespace
@@ -122,8 +121,7 @@ std::size_t IdaStar::bytes() const {
 void IdaStar::record_entry() {
   if (!journal_->wants_rows()) return;
   const Entry& entry = current();
-  const std::string state =
-      fmt::format("{} ({})", name_of(entry.state), measures(entry.g, entry.h));
+  const std::string state = formatted("{} ({})", name_of(entry.state), measures(entry.g, entry.h));
   journal_->add_row(vertex_of(entry.state),
                     {text_cell(number_text(bound_)), text_cell(state), list_path()});
 }

@@ -1,8 +1,8 @@
 #include "engine/search/journal.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::search {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t frames_per_vertex = 4;
 
 }  // namespace
 
-std::string number_text(double number) { return fmt::format("{:.12g}", number); }
+std::string number_text(double number) { return formatted("{:.12g}", number); }
 
 TableCell text_cell(std::string text) { return {.items = {std::move(text)}}; }
 
@@ -26,7 +26,7 @@ TableCell list_cell(std::size_t size, const std::function<std::string(std::size_
 
 void Journal::set_columns(const std::vector<std::string>& columns) {
   columns_ = {"step"};
-  columns_.insert(columns_.end(), columns.begin(), columns.end());
+  columns_.append_range(columns);
 }
 
 bool Journal::replays() const {
@@ -144,7 +144,7 @@ Diagram Journal::diagram() const {
   diagram.columns = columns_;
   if (picture_.incomplete) {
     diagram.remarks.push_back(
-        {"drawn", fmt::format("only the first {} nodes", settings_.most_drawn)});
+        {"drawn", formatted("only the first {} nodes", settings_.most_drawn)});
   }
   return diagram;
 }

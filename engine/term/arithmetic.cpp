@@ -12,7 +12,7 @@ namespace entail {
 namespace {
 
 // Evaluation cannot be interrupted, and sharing can hide an exponentially large expression.
-constexpr std::size_t max_shared_steps = std::size_t{1} << 26;
+constexpr std::size_t max_shared_steps = 1uz << 26;
 
 constexpr std::int64_t max_code = 0x10FFFF;
 

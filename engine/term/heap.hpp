@@ -55,7 +55,7 @@ struct HeapRegisters {
 class Heap {
  public:
   // `bytes` is the most that terms may take; `slack` is how far compiled code may overshoot.
-  explicit Heap(std::size_t bytes = std::size_t{1} << 30, std::size_t slack = 0);
+  explicit Heap(std::size_t bytes = 1uz << 30, std::size_t slack = 0);
 
   HeapRegisters regs;
   bool iso = false;           // strict ISO mode

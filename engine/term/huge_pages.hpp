@@ -6,7 +6,7 @@
 
 namespace entail {
 
-inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+inline constexpr std::size_t huge_page = 2uz << 20;
 
 constexpr std::size_t round_up_to_huge_pages(std::size_t bytes) {
   return (bytes + huge_page - 1) / huge_page * huge_page;

@@ -201,7 +201,7 @@ bool is_acyclic(Cell term) {
     if (!fresh && entry->second) return false;
     if (!fresh) continue;
     pending.insert(pending.end(), {next, Cell::none()});
-    pending.insert(pending.end(), next.arguments().begin(), next.arguments().end());
+    pending.append_range(next.arguments());
   }
   return true;
 }

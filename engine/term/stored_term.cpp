@@ -13,7 +13,7 @@ namespace {
 
 Cell place_box(std::vector<Cell>& boxes, Cell box) {
   const Cell placed = FlatBuffer::offset(Tag::box, boxes.size());
-  boxes.insert(boxes.end(), box.box_cells().begin(), box.box_cells().end());
+  boxes.append_range(box.box_cells());
   return placed;
 }
 

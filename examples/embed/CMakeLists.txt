@@ -1,5 +1,5 @@
 # A project of its own. It uses the installed entail, or builds one from -DENTAIL_GIT=URL.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(embed LANGUAGES CXX)
 
 if(ENTAIL_GIT)

@@ -35,10 +35,10 @@ struct EngineOptions {
   // load files.
   bool sandbox = false;
   bool iso = false;
-  std::size_t stack_limit = std::size_t{1} << 30;  // bytes, for terms and stacks together
-  Native native = Native::when_hot;                // when predicates become machine code
-  bool gc_stress = false;                          // collect at every chance, to test the engine
-  std::vector<std::string> arguments;              // the flag argv
+  std::size_t stack_limit = 1uz << 30;  // bytes, for terms and stacks together
+  Native native = Native::when_hot;     // when predicates become machine code
+  bool gc_stress = false;               // collect at every chance, to test the engine
+  std::vector<std::string> arguments;   // the flag argv
 
   // Where these are unset, the process's standard streams are used.
   std::function<void(std::string_view)> on_output;

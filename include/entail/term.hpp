@@ -15,7 +15,7 @@
 
 namespace entail {
 
-inline constexpr std::size_t max_written_size = std::size_t{1} << 30;
+inline constexpr std::size_t max_written_size = 1uz << 30;
 
 class Term {
  public:

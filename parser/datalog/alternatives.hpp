@@ -43,7 +43,7 @@ class Alternatives {
     for (const Conjunction& start : std::exchange(all_, {})) {
       for (const Conjunction& end : ends.all_) {
         Conjunction& both = all_.emplace_back(start);
-        both.insert(both.end(), end.begin(), end.end());
+        both.append_range(end);
       }
     }
   }

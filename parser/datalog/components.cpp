@@ -1,9 +1,10 @@
 #include "parser/datalog/components.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <ranges>
 #include <set>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::datalog {
 namespace {
@@ -17,7 +18,7 @@ void refuse_repeats(std::string_view noun, const Items& items, NameOf name_of) {
   for (const auto& item : items) {
     const Name& name = name_of(item);
     if (seen.insert(name.text).second) continue;
-    name.place.fail(fmt::format("the {} {} is declared twice", noun, name.text));
+    name.place.fail(formatted("the {} {} is declared twice", noun, name.text));
   }
 }
 
@@ -63,16 +64,16 @@ class Instantiator {
              const std::set<std::string>& overridden, std::size_t depth) {
     if (depth >= deepest_instance || result_.scopes.size() >= most_instances) {
       use.name.place.fail(
-          fmt::format("more than {} instances, or {} levels of them; does a component contain or "
-                      "extend itself?",
-                      most_instances, deepest_instance));
+          formatted("more than {} instances, or {} levels of them; does a component contain or "
+                    "extend itself?",
+                    most_instances, deepest_instance));
     }
     const ComponentSyntax& component = find(user.substitute(use.name.text), use.name.place);
     const std::vector<Name>& parameters = component.header.arguments;
     if (parameters.size() != use.arguments.size()) {
-      use.name.place.fail(fmt::format("the component {} takes {} parameters, not {}",
-                                      component.header.name.text, parameters.size(),
-                                      use.arguments.size()));
+      use.name.place.fail(formatted("the component {} takes {} parameters, not {}",
+                                    component.header.name.text, parameters.size(),
+                                    use.arguments.size()));
     }
     inner.parameters = user.parameters;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -82,8 +83,8 @@ class Instantiator {
   }
 
   [[nodiscard]] const ComponentSyntax& find(const std::string& name, Place place) const {
-    for (auto around = visible_.rbegin(); around != visible_.rend(); ++around) {
-      for (const ComponentSyntax& component : (*around)->components) {
+    for (const auto* around : std::views::reverse(visible_)) {
+      for (const ComponentSyntax& component : around->components) {
         if (component.header.name.text == name) return component;
       }
     }

@@ -1,8 +1,8 @@
 #include "parser/datalog/declarations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::datalog {
 namespace {
@@ -49,13 +49,12 @@ void Declarations::define(TypeId id, const Instantiation& items, std::size_t dep
     define(base_id, items, depth + 1);
     const Type& base = program_.types[base_id];
     if (!members.empty() && base.root != defined.root) {
-      name.place.fail(fmt::format("type clash: the union {} mixes {} and {}", defined.name,
-                                  program_.types[defined.root].name,
-                                  program_.types[base.root].name));
+      name.place.fail(formatted("type clash: the union {} mixes {} and {}", defined.name,
+                                program_.types[defined.root].name, program_.types[base.root].name));
     }
     defined.primitive = base.primitive;
     defined.root = base.root;
-    members.insert(members.end(), base.members.begin(), base.members.end());
+    members.append_range(base.members);
   }
   std::ranges::sort(members);
   members.erase(std::unique(members.begin(), members.end()), members.end());
@@ -127,8 +126,8 @@ RelationId Declarations::relation(const Scope& scope, const Node& atom) const {
   const RelationId id = relations_.find(scope, atom.text, atom.place);
   const std::size_t arity = program_.schema(id).types.size();
   if (atom.children.size() != arity) {
-    atom.place.fail(fmt::format("{} has {} attribute{}, not {}", atom.text, arity,
-                                arity == 1 ? "" : "s", atom.children.size()));
+    atom.place.fail(formatted("{} has {} attribute{}, not {}", atom.text, arity,
+                              arity == 1 ? "" : "s", atom.children.size()));
   }
   return id;
 }

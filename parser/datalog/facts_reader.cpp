@@ -1,10 +1,9 @@
 #include "parser/datalog/facts_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/structures.hpp"
 
 namespace entail::datalog {
@@ -26,7 +25,7 @@ struct Layout {
       : program(program),
         input(input),
         schema(program.schema(input.relation)),
-        line_end(text.find('\n') == text.npos && text.find('\r') != text.npos ? '\r' : '\n') {
+        line_end(!text.contains('\n') && text.contains('\r') ? '\r' : '\n') {
     for (std::size_t column = 0; column < schema.types.size(); ++column) {
       const std::size_t field = input.fields.empty() ? column : input.fields[column];
       columns_of.resize(std::max(columns_of.size(), field + 1));
@@ -151,7 +150,7 @@ class LineReader {
     const std::size_t fields = layout_.columns_of.size();
     if (is_blank(whole)) {
       const bool fits = fields > 0 && layout_.is_all_symbols && !layout_.input.is_quoted &&
-                        std::ranges::count(whole, delimiter[0]) + std::size_t{1} == fields;
+                        std::ranges::count(whole, delimiter[0]) + 1uz == fields;
       if (!fits) return next_line(), false;
       if (!doubtful) doubtful = whole.data();
     }
@@ -168,9 +167,9 @@ class LineReader {
     }
     if (!is_blank(line()) && (layout_.input.fields.empty() || !text_.starts_with(delimiter))) {
       throw Malformed{text_.data(),
-                      fmt::format("this row has more than the {} fields of {}; the option "
-                                  "columns selects some",
-                                  fields, relation_name())};
+                      formatted("this row has more than the {} fields of {}; the option "
+                                "columns selects some",
+                                fields, relation_name())};
     }
     while (layout_.input.is_quoted && text_.starts_with(delimiter)) {
       text_.remove_prefix(delimiter.size());
@@ -186,15 +185,15 @@ class LineReader {
 
   [[nodiscard]] std::string separator_hint(std::string_view whole) const {
     const std::size_t other = whole.find_first_of(",;|\t ");
-    if (other == whole.npos || whole.find(layout_.input.delimiter) != whole.npos) return "";
-    return fmt::format("; if the separator is '{0}', give .input the option delimiter=\"{0}\"",
-                       whole[other] == '\t' ? "\\t" : whole.substr(other, 1));
+    if (other == whole.npos || whole.contains(layout_.input.delimiter)) return "";
+    return formatted("; if the separator is '{0}', give .input the option delimiter=\"{0}\"",
+                     whole[other] == '\t' ? "\\t" : whole.substr(other, 1));
   }
 
   [[noreturn]] void too_few_fields(std::string_view whole, std::size_t found) const {
     throw Malformed{text_.data(),
-                    fmt::format("this row has {} of the {} fields of {}{}", found,
-                                layout_.columns_of.size(), relation_name(), separator_hint(whole))};
+                    formatted("this row has {} of the {} fields of {}{}", found,
+                              layout_.columns_of.size(), relation_name(), separator_hint(whole))};
   }
 
   // Valid until the next call.
@@ -232,12 +231,11 @@ class LineReader {
     std::string hint = layout_.columns_of.size() > 1 ? separator_hint(whole) : "";
     if (field == attribute)
       hint = "; if this line is a header, give .input the option headers=true";
-    const bool has_quotes =
-        whole.starts_with('"') || whole.find(layout_.input.delimiter + '"') != whole.npos;
+    const bool has_quotes = whole.starts_with('"') || whole.contains(layout_.input.delimiter + '"');
     if (has_quotes && !layout_.input.is_quoted && hint.empty())
       hint = "; for quoted fields, give .input the option rfc4180=true";
-    throw Malformed{start, fmt::format("{}.{} needs a 64-bit {}, which this is not{}",
-                                       relation_name(), attribute, name_of(primitive), hint)};
+    throw Malformed{start, formatted("{}.{} needs a 64-bit {}, which this is not{}",
+                                     relation_name(), attribute, name_of(primitive), hint)};
   }
 
   // Unless quoted, a structure runs to its closing bracket, past any delimiter inside it.

@@ -1,9 +1,8 @@
 #include "parser/datalog/facts_writer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/structures.hpp"
 
 namespace entail::datalog {
@@ -21,7 +20,7 @@ bool holds_separator(const Program& program, const Transfer& output,
   const auto offends = [&](Value value) {
     if (constants.kind(value) != forward::Kind::symbol) return false;
     const std::string_view text = constants.text_of(value);
-    return text.find('\n') != text.npos || text.find(output.delimiter) != text.npos;
+    return text.contains('\n') || text.contains(output.delimiter);
   };
   if (output.is_quoted || std::ranges::none_of(program.schema(output.relation).types, is_symbol))
     return false;
@@ -41,11 +40,10 @@ void write_facts(const Program& program, const Transfer& output, forward::Databa
                  const forward::Ranking& ranking, const forward::Relation& relation,
                  const Write& write, const Warn& warn) {
   if (warn && holds_separator(program, output, database.constants, ranking, relation)) {
-    warn(
-        {.message = fmt::format("a symbol in {} holds the delimiter or a line break, so the output "
-                                "will not read back; the option rfc4180=true would quote it",
-                                program.name_of(output.relation)),
-         .severity = Severity::warning});
+    warn({.message = formatted("a symbol in {} holds the delimiter or a line break, so the output "
+                               "will not read back; the option rfc4180=true would quote it",
+                               program.name_of(output.relation)),
+          .severity = Severity::warning});
   }
   const std::vector<TypeId>& columns = program.schema(output.relation).types;
   const auto spell = [&](Value value, std::size_t column, std::string& text) -> std::string_view {

@@ -1,10 +1,9 @@
 #include "parser/datalog/lexer.hpp"
 
-#include <fmt/core.h>
-
 #include <tao/pegtl/ascii.hpp>
 #include <tao/pegtl/rules.hpp>
 
+#include "engine/term/formatted.hpp"
 #include "parser/source/match.hpp"
 #include "parser/source/utf8.hpp"
 
@@ -85,8 +84,8 @@ void refuse_stray(const Token& token) {
   std::size_t at = 0;
   const char32_t code = utf8::next(token.text, at);
   const bool is_quote = code == '\'' || (code >= U'‘' && code <= U'‟');
-  token.place.fail(fmt::format("unexpected character U+{:04X}{}", std::uint32_t{code},
-                               is_quote ? "; symbols are written in plain double quotes" : ""));
+  token.place.fail(formatted("unexpected character U+{:04X}{}", std::uint32_t{code},
+                             is_quote ? "; symbols are written in plain double quotes" : ""));
 }
 
 // Any other escape keeps its backslash, as a regular expression needs.

@@ -1,9 +1,8 @@
 #include "parser/datalog/lowering.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/typing.hpp"
 
 namespace entail::datalog {
@@ -32,7 +31,7 @@ Value number(const Node& node, Primitive primitive, forward::Constants& constant
   if (text.ends_with('u')) text.remove_suffix(1);
   const Value value = read_number(text, primitive, constants);
   if (value == Value::none) {
-    node.place.fail(fmt::format("{} is out of range for the type {}", text, name_of(primitive)));
+    node.place.fail(formatted("{} is out of range for the type {}", text, name_of(primitive)));
   }
   return value;
 }
@@ -205,7 +204,7 @@ class RuleBuilder {
     if (!inside.witnesses.empty()) {
       Literal copy = literal;
       rename(copy, fresh_names(locals));
-      out.insert(out.end(), copy.body.begin(), copy.body.end());
+      out.append_range(copy.body);
       out.push_back({.kind = Literal::Kind::equation, .arguments = {result, copy.arguments[1]}});
       rename(literal, fresh_names(inside.witnesses));
     }

@@ -1,10 +1,10 @@
 #include "parser/datalog/preprocessor.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::datalog {
 namespace {
@@ -81,7 +81,7 @@ void Preprocessor::read_more() {
     Tokens expansion;
     expansion_size_ = 0;
     expand(call, expansion, 0);
-    ready_.insert(ready_.end(), expansion.begin(), expansion.end());
+    ready_.append_range(expansion);
   } else {
     ready_.push_back(token);
   }
@@ -97,9 +97,9 @@ void Preprocessor::obey(const Token& hash, const Tokens& line) {
   } else if (word.is("error")) {
     hash.place.fail("the program stops itself with #error");
   } else if (!word.is("include") && !word.is("define") && !word.is("undef")) {
-    hash.place.fail(fmt::format("#{} is not supported; comments start with //", word.text));
+    hash.place.fail(formatted("#{} is not supported; comments start with //", word.text));
   } else if (line.size() < 2) {
-    word.place.fail(fmt::format("#{} needs a name", word.text));
+    word.place.fail(formatted("#{} needs a name", word.text));
   } else if (word.is("include")) {
     include(line[1]);
   } else if (word.is("define")) {
@@ -116,7 +116,7 @@ bool Preprocessor::obey_conditional(const Tokens& line) {
   } else if (!word.is("elif") && !word.is("else") && !word.is("endif")) {
     return false;
   } else if (conditions_.empty()) {
-    word.place.fail(fmt::format("#{} without #if", word.text));
+    word.place.fail(formatted("#{} without #if", word.text));
   }
   if (word.is("endif")) {
     conditions_.pop_back();
@@ -152,8 +152,7 @@ void Preprocessor::define(const Tokens& line) {
   }
   macro.body.assign(next, line.end());
   for (const Token& token : macro.body) {
-    if (token.is("#") || token.is("##"))
-      token.place.refuse(fmt::format("{} in a macro", token.text));
+    if (token.is("#") || token.is("##")) token.place.refuse(formatted("{} in a macro", token.text));
   }
   macros_[line[1].text] = std::move(macro);
 }
@@ -163,8 +162,8 @@ void Preprocessor::include(const Token& name) {
   name.place.source->require_file_access(name.place.offset);
   if (open_.size() >= most_open_files || sources_.size() >= most_files) {
     name.place.fail(
-        fmt::format("more than {} includes, or {} levels of them; does a file include itself?",
-                    most_files, most_open_files));
+        formatted("more than {} includes, or {} levels of them; does a file include itself?",
+                  most_files, most_open_files));
   }
   const std::string file = unquote(name.text);
   const std::string& including = name.place.source->name();
@@ -177,7 +176,7 @@ void Preprocessor::include(const Token& name) {
     if (!once_.contains(real)) open_.emplace_back(sources_.emplace_back(Source::read(path)));
     return;
   }
-  name.place.fail(fmt::format("cannot find {} to include", name.text));
+  name.place.fail(formatted("cannot find {} to include", name.text));
 }
 
 void Preprocessor::expand(std::span<const Token> tokens, Tokens& out, std::size_t depth) {
@@ -205,7 +204,7 @@ void Preprocessor::expand(std::span<const Token> tokens, Tokens& out, std::size_
       }
       if (macro.parameters.empty() && arguments[0].empty()) arguments.pop_back();
       if (arguments.size() != macro.parameters.size()) {
-        name.place.fail(fmt::format("{} takes {} arguments", name.text, macro.parameters.size()));
+        name.place.fail(formatted("{} takes {} arguments", name.text, macro.parameters.size()));
       }
     }
     Tokens replaced;
@@ -218,7 +217,7 @@ void Preprocessor::expand(std::span<const Token> tokens, Tokens& out, std::size_
                                 : arguments[parameter - macro.parameters.begin()];
       if (replaced.size() > largest_expansion) name.place.fail("this macro expands too far");
       const std::size_t start = replaced.size();
-      replaced.insert(replaced.end(), piece.begin(), piece.end());
+      replaced.append_range(piece);
       if (!piece.empty())
         replaced[start].follows_space = start == 0 ? name.follows_space : token.follows_space;
     }

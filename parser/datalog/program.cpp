@@ -1,9 +1,8 @@
 #include "parser/datalog/program.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/lowering.hpp"
 
 namespace entail::datalog {
@@ -25,7 +24,7 @@ std::vector<std::size_t> read_fields(const Name& key, std::string_view text, std
     at = end + 1;
     if (*end == '\0' && fields.size() == arity) return fields;
   }
-  key.place.fail(fmt::format("columns must be {} field numbers separated by colons", arity));
+  key.place.fail(formatted("columns must be {} field numbers separated by colons", arity));
 }
 
 Transfer read_transfer(const DirectiveSyntax& syntax, forward::RelationId relation,
@@ -54,11 +53,11 @@ Transfer read_transfer(const DirectiveSyntax& syntax, forward::RelationId relati
     } else if (key.text == "columns" && is_input) {
       transfer.fields = read_fields(key, value, program.schema(relation).types.size());
     } else if (key.text != "compress" || value != "false") {
-      key.place.refuse(fmt::format("the option {} of .{}", key.text, syntax.kind));
+      key.place.refuse(formatted("the option {} of .{}", key.text, syntax.kind));
     }
   }
   if (transfer.is_quoted && !has_delimiter) transfer.delimiter = ",";
-  if (transfer.is_quoted && transfer.delimiter.find('"') != std::string::npos) {
+  if (transfer.is_quoted && transfer.delimiter.contains('"')) {
     syntax.relation.place.fail("with rfc4180, the delimiter cannot be a double quote");
   }
   return transfer;

@@ -1,9 +1,8 @@
 #include "parser/datalog/structures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/lexer.hpp"
 
 namespace entail::datalog {
@@ -53,7 +52,7 @@ class StructureReader {
   }
 
   void expect(std::string_view word) {
-    if (!accept(word)) throw Malformed{text_.data(), fmt::format("expected '{}'", word)};
+    if (!accept(word)) throw Malformed{text_.data(), formatted("expected '{}'", word)};
   }
 
   std::string_view take(std::size_t size) {
@@ -84,7 +83,7 @@ class StructureReader {
     const std::string_view name = take(std::ranges::find_if_not(text_, is_name) - text_.begin());
     const auto branch = std::ranges::find(type.constructors, name, &Constructor::name);
     if (branch == type.constructors.end()) {
-      throw Malformed{name.data(), fmt::format("the type {} has no branch {}", type.name, name)};
+      throw Malformed{name.data(), formatted("the type {} has no branch {}", type.name, name)};
     }
     if (branch->fields.empty() && !text_.starts_with('(')) return parts_.push_back(branch->symbol);
     expect("(");
@@ -105,8 +104,7 @@ class StructureReader {
     if (primitive == Primitive::symbol) return constants_.symbol(word);
     const Value value = read_number(word, primitive, constants_);
     if (value != Value::none) return value;
-    throw Malformed{word.data(),
-                    fmt::format("expected a value of the type {}", name_of(primitive))};
+    throw Malformed{word.data(), formatted("expected a value of the type {}", name_of(primitive))};
   }
 
   std::string_view& text_;
@@ -123,7 +121,7 @@ void write_scalar(Value value, Primitive primitive, const forward::Constants& co
   } else if (primitive == Primitive::natural) {
     out += std::to_string(static_cast<std::uint64_t>(constants.integer_of(value)));
   } else if (primitive == Primitive::real) {
-    out += fmt::format("{}", constants.real_of(value));
+    out += formatted("{}", constants.real_of(value));
   } else if (!quotes_symbols) {
     out += constants.text_of(value);
   } else {

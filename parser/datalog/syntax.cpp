@@ -1,10 +1,9 @@
 #include "parser/datalog/syntax.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <optional>
 
+#include "engine/term/formatted.hpp"
 #include "entail/spelling.hpp"
 
 namespace entail::datalog {
@@ -39,7 +38,7 @@ int level_of(const Token& token) {
 }
 
 bool is_among(std::span<const std::string_view> words, std::string_view word) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 class Parser {
@@ -61,7 +60,7 @@ class Parser {
     ~Nesting() { --depth_; }
 
     [[noreturn]] static void fail(Place place) {
-      place.fail(fmt::format("this is nested more than {} levels deep", deepest_nesting));
+      place.fail(formatted("this is nested more than {} levels deep", deepest_nesting));
     }
 
    private:
@@ -79,13 +78,13 @@ class Parser {
   [[noreturn]] void expected(std::string_view what) {
     const Token& found = peek();
     if (found.kind == Token::Kind::end)
-      found.place.fail(fmt::format("expected {} before the end", what));
-    found.place.fail(fmt::format("expected {}, but found '{}'{}", what, found.text.substr(0, 40),
-                                 found.is("%") ? "; comments start with //" : ""));
+      found.place.fail(formatted("expected {} before the end", what));
+    found.place.fail(formatted("expected {}, but found '{}'{}", what, found.text.substr(0, 40),
+                               found.is("%") ? "; comments start with //" : ""));
   }
 
   void expect(std::string_view spelling) {
-    if (!accept(spelling)) expected(fmt::format("'{}'", spelling));
+    if (!accept(spelling)) expected(formatted("'{}'", spelling));
   }
 
   template <class Read>
@@ -101,7 +100,7 @@ class Parser {
     expect(open);
     std::vector<decltype(read())> items;
     if (!peek().is(close)) items = separated(",", read);
-    if (!accept(close)) expected(fmt::format("',' or '{}'", close));
+    if (!accept(close)) expected(formatted("',' or '{}'", close));
     return items;
   }
 
@@ -344,8 +343,7 @@ class Parser {
       default: break;
     }
     if (token.is("[")) return make(Kind::record, "", token.place, arguments("[", "]"));
-    if (token.is("@"))
-      token.place.refuse(fmt::format("the user-defined functor @{}", peek(1).text));
+    if (token.is("@")) token.place.refuse(formatted("the user-defined functor @{}", peek(1).text));
     if (accept("$")) {
       if (peek().kind != Token::Kind::name) token.place.refuse("the counter $");
       const Name branch = name();

@@ -1,11 +1,10 @@
 #include "parser/datalog/typing.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <set>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/alternatives.hpp"
 
 namespace entail::datalog {
@@ -52,7 +51,7 @@ constexpr Signature functors[] = {
 
 bool is_comparison(const Node& node) {
   return node.kind == Kind::operation && node.text != "!" &&
-         std::string_view("=!<>").find(node.text[0]) != std::string_view::npos;
+         std::string_view("=!<>").contains(node.text[0]);
 }
 
 bool is_connective(const Node& node) {
@@ -173,8 +172,8 @@ class Inference {
 
   [[noreturn]] static void clash(const Node& node, std::string_view found,
                                  std::string_view wanted) {
-    node.place.fail(fmt::format("type clash: {} has the type {}, where {} is needed",
-                                node.kind == Kind::variable ? node.text : "this", found, wanted));
+    node.place.fail(formatted("type clash: {} has the type {}, where {} is needed",
+                              node.kind == Kind::variable ? node.text : "this", found, wanted));
   }
 
   // Gives `node` the type `wanted`.
@@ -201,7 +200,7 @@ class Inference {
     for (const TypeId earlier : declared) {
       if (!types_.overlap(earlier, type)) clash(node, types_[earlier].name, types_[type].name);
     }
-    if (std::ranges::count(declared, type) == 0) declared.push_back(type);
+    if (!std::ranges::contains(declared, type)) declared.push_back(type);
   }
 
   void atom(const Node& node, bool is_negated) {
@@ -269,8 +268,8 @@ class Inference {
 
   void require_fields(const Node& node, const Constructor& constructor) {
     if (node.children.size() != constructor.fields.size()) {
-      node.place.fail(fmt::format("{} has {} fields, not {}", constructor.name,
-                                  constructor.fields.size(), node.children.size()));
+      node.place.fail(formatted("{} has {} fields, not {}", constructor.name,
+                                constructor.fields.size(), node.children.size()));
     }
     for (std::size_t i = 0; i < node.children.size(); ++i) {
       require(node.children[i], constructor.fields[i], false);
@@ -281,7 +280,7 @@ class Inference {
     const auto* signature = std::ranges::find(functors, node.text, &Signature::name);
     if (signature == std::end(functors)) node.place.refuse("the functor " + node.text);
     if (node.children.size() < signature->least || node.children.size() > signature->most) {
-      node.place.fail(fmt::format("{} cannot take {} arguments", node.text, node.children.size()));
+      node.place.fail(formatted("{} cannot take {} arguments", node.text, node.children.size()));
     }
     const ClassId first = require(node.children[0], fresh(signature->first));
     for (const Node& other : std::span(node.children).subspan(1)) {

@@ -271,7 +271,7 @@ void append_float(std::string& out, double value) {
                               std::to_chars(buffer.begin(), buffer.end(), value, format).ptr);
   const std::string_view mantissa = text.substr(0, text.find('e'));
   out += mantissa;
-  if (mantissa.find('.') == std::string_view::npos) out += ".0";
+  if (!mantissa.contains('.')) out += ".0";
   if (fixed) return;
   const std::string_view exponent = text.substr(mantissa.size());
   out += exponent.substr(0, 2);

@@ -1,7 +1,6 @@
 #include "entail/error.hpp"
 
-#include <fmt/core.h>
-
+#include "engine/term/formatted.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail {
@@ -25,7 +24,7 @@ std::string place_of(const Diagnostic& diagnostic) {
   std::string place = diagnostic.file;
   for (const std::size_t number : {diagnostic.position.line, diagnostic.position.column}) {
     if (number == 0) break;
-    place += fmt::format("{}{}", place.empty() ? "" : ":", number);
+    place += formatted("{}{}", place.empty() ? "" : ":", number);
   }
   return place;
 }
@@ -40,14 +39,14 @@ std::string describe(int cause) {
 
 std::string Diagnostic::to_string(bool colour) const {
   const auto paint = [colour](std::string_view code, const std::string& text) {
-    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
+    return colour ? formatted("\x1b[{}m{}\x1b[0m", code, text) : text;
   };
   const Label label = label_of(severity);
   const std::string place = place_of(*this);
   std::string text = place.empty() ? "" : paint("1", place + ":") + " ";
   text += paint(label.colour, std::string(label.word) + ":") + " " + message;
   if (!excerpt.empty()) {
-    text += fmt::format("\n    {}\n    {}{}", excerpt, std::string(caret, ' '), paint("1;32", "^"));
+    text += formatted("\n    {}\n    {}{}", excerpt, std::string(caret, ' '), paint("1;32", "^"));
   }
   return text;
 }
@@ -61,7 +60,7 @@ Error::Error(Diagnostic diagnostic)
       diagnostic_(std::move(diagnostic)) {}
 
 FileError::FileError(std::string_view verb, std::string_view path, int cause)
-    : FileError(fmt::format("cannot {} {}: {}", verb, path, describe(cause)),
+    : FileError(formatted("cannot {} {}: {}", verb, path, describe(cause)),
                 static_cast<std::errc>(cause)) {}
 
 }  // namespace entail

@@ -1,7 +1,6 @@
 #include "parser/source/output_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -9,6 +8,8 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail {
 namespace {
@@ -48,7 +49,7 @@ void OutputFile::open_temporary() {
   target_ = follow_links(path_);
   const std::string_view folder = std::string_view(target_).substr(0, target_.rfind('/') + 1);
   for (unsigned attempt = 0; !file_.is_open(); ++attempt) {
-    temporary_ = fmt::format("{}.entail-{}-{}.tmp", folder, getpid(), attempt);
+    temporary_ = formatted("{}.entail-{}-{}.tmp", folder, getpid(), attempt);
     const int number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (number < 0 && errno != EEXIST) throw FileError("write", path_, errno);
     file_ = Descriptor(number);

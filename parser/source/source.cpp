@@ -25,7 +25,7 @@ void require_text(const std::string& name, std::string_view start) {
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
     refuse("it is encoded as UTF-16; save it as UTF-8");
   }
-  if (start.substr(0, 64).find('\0') != std::string_view::npos) {
+  if (start.substr(0, 64).contains('\0')) {
     refuse("it is binary or UTF-16, not UTF-8 text");
   }
 }

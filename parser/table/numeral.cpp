@@ -42,7 +42,7 @@ CellType type_of(std::string_view cell, Decimal decimal) {
 }
 
 std::string_view plain_numeral(std::string_view cell, Decimal decimal, std::string& storage) {
-  if (decimal == Decimal::point && cell.find(',') == std::string_view::npos) return cell;
+  if (decimal == Decimal::point && !cell.contains(',')) return cell;
   storage.clear();
   for (const char byte : cell) {
     if (byte == static_cast<char>(decimal)) {

@@ -1,11 +1,12 @@
 #include "parser/table/table.hpp"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::table {
 namespace {
@@ -85,7 +86,7 @@ char choose_separator(const Source& source, Start start) {
 // Digits with a currency sign, a percent sign, or a no-break space between their groups.
 bool is_amount(std::string_view cell) {
   constexpr std::string_view signs[] = {"$", "%", "€", "£", "¥", "\u00A0", "\u202F"};
-  const auto has = [&](std::string_view part) { return cell.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) { return cell.contains(part); };
   const auto is_letter = [](char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; };
   return cell.find_first_of("0123456789") != std::string_view::npos &&
          std::ranges::none_of(cell, is_letter) && std::ranges::any_of(signs, has);
@@ -116,7 +117,7 @@ struct Evidence {
     with_comma = std::max(with_comma, comma);
     if (std::min(point, comma) != CellType::text) {
       ++numbers;
-      has_commas |= is_marked && cell.find(',') != std::string_view::npos;
+      has_commas |= is_marked && cell.contains(',');
       has_long_integer |= !is_marked && point == CellType::integer && cell.size() > exact_digits;
       if (is_marked && !std::exchange(has_marks, true))
         std::tie(marked, marked_offset) = std::pair(cell, offset);
@@ -178,8 +179,8 @@ class Surveyor {
     if (!records.next_filled()) return start;
     table_.remarks.push_back(source_.diagnose(
         first.offset(),
-        fmt::format("taken as a title, with the header on line {}; skip_lines(N) says otherwise",
-                    header.line),
+        formatted("taken as a title, with the header on line {}; skip_lines(N) says otherwise",
+                  header.line),
         Severity::note));
     return header;
   }
@@ -223,10 +224,10 @@ class Surveyor {
     const std::size_t first_line = source_.line_at(first_offset_);
     const std::string advice =
         offset == table_.body_offset && cells > wanted
-            ? fmt::format("; if that line is a title, load it with skip_lines({})", first_line)
+            ? formatted("; if that line is a title, load it with skip_lines({})", first_line)
             : "";
-    source_.fail(offset, fmt::format("this row has {} {}, but line {} has {}{}", cells,
-                                     cells == 1 ? "cell" : "cells", first_line, wanted, advice));
+    source_.fail(offset, formatted("this row has {} {}, but line {} has {}{}", cells,
+                                   cells == 1 ? "cell" : "cells", first_line, wanted, advice));
   }
 
   [[nodiscard]] bool is_used(std::size_t index) const {
@@ -234,7 +235,7 @@ class Surveyor {
   }
 
   [[nodiscard]] bool is_forced_text(std::size_t index) const {
-    return std::ranges::count(options_.text_columns, names_[index]) > 0;
+    return std::ranges::contains(options_.text_columns, names_[index]);
   }
 
   // True if some column can be read as numbers only in this way.
@@ -256,15 +257,15 @@ class Surveyor {
     if (column.with_point == CellType::floating && table_.dialect.separator != ';')
       return Decimal::point;
     source_.fail(column.marked_offset,
-                 fmt::format("{} may have decimals or thousands; load the table with "
-                             "decimal(point) or decimal(comma)",
-                             column.marked));
+                 formatted("{} may have decimals or thousands; load the table with "
+                           "decimal(point) or decimal(comma)",
+                           column.marked));
   }
 
   void choose_columns() {
     for (const std::string& name : options_.text_columns) {
-      if (std::ranges::count(names_, name) == 0) {
-        source_.fail(first_offset_, fmt::format("no column is named {}", name));
+      if (!std::ranges::contains(names_, name)) {
+        source_.fail(first_offset_, formatted("no column is named {}", name));
       }
     }
     for (std::size_t index = 0; index < names_.size(); ++index) {
@@ -282,8 +283,8 @@ class Surveyor {
       if (seen.word.empty() && !seen.has_marks) continue;
       table_.remarks.push_back(
           source_.diagnose(seen.word.empty() ? seen.marked_offset : seen.word_offset,
-                           fmt::format("column {} is loaded as text, because of the cell {}",
-                                       column.name, seen.word.empty() ? seen.marked : seen.word),
+                           formatted("column {} is loaded as text, because of the cell {}",
+                                     column.name, seen.word.empty() ? seen.marked : seen.word),
                            Severity::warning));
     }
   }

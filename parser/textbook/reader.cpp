@@ -27,7 +27,7 @@ bool is_small_letter(std::string_view name) {
 
 bool closes(const Token& closing, const Token& opening) {
   static constexpr std::string_view pairs[] = {"()", "[]", "{}", "【】"};
-  return std::ranges::find(pairs, opening.text + closing.text) != std::end(pairs);
+  return std::ranges::contains(pairs, opening.text + closing.text);
 }
 
 // At the start of a line, what follows a word such as "or" tells the connective from a predicate.
@@ -172,7 +172,7 @@ class Reader {
     const std::string word = in_small_letters(peek().text);
     std::size_t next = 2;
     while (peek(next).kind == line_end) ++next;
-    if (peek(next).kind != goal && std::ranges::find(words, word) != std::end(words)) {
+    if (peek(next).kind != goal && std::ranges::contains(words, word)) {
       fail(peek(),
            "a label does not make a goal; write ?- before the formula that is to be proved");
     }
@@ -391,7 +391,7 @@ class Reader {
 
   // x-1 and n-m have the form of names, as x-ray has, but nobody means them so.
   bool is_subtraction(std::string_view text) {
-    if (text.find('-') == text.npos) return false;
+    if (!text.contains('-')) return false;
     bool has_variable = false;
     for (std::size_t start = 0; start < text.size();) {
       const std::string_view part = text.substr(start, text.find('-', start) - start);

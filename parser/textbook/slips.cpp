@@ -1,11 +1,10 @@
 #include "parser/textbook/slips.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <tuple>
 
+#include "engine/term/formatted.hpp"
 #include "parser/textbook/lexer.hpp"
 
 namespace entail::textbook {
@@ -33,18 +32,18 @@ std::optional<std::string> slip_in_name(const Theory& theory, const Symbol& symb
   if (symbol.arity != 0) return std::nullopt;
   if (symbol.is_predicate()) {
     if (!has_glued_variables(theory, name)) return std::nullopt;
-    return fmt::format("{} is read as one name; arguments need brackets, as in {}({})", name,
-                       name[0], name[1]);
+    return formatted("{} is read as one name; arguments need brackets, as in {}({})", name, name[0],
+                     name[1]);
   }
   if (!is_prolog_variable(name) && !theory.variables.contains(name)) return std::nullopt;
-  return fmt::format("{0} is a constant where no quantifier binds it; write ∀{0} for a variable",
-                     name);
+  return formatted("{0} is a constant where no quantifier binds it; write ∀{0} for a variable",
+                   name);
 }
 
 std::string role_of(const Symbol& symbol) {
   if (symbol.arity == 0) return symbol.is_predicate() ? "a proposition" : "a constant";
-  return fmt::format("a {} of {} argument{}", symbol.is_predicate() ? "predicate" : "function",
-                     symbol.arity, symbol.arity == 1 ? "" : "s");
+  return formatted("a {} of {} argument{}", symbol.is_predicate() ? "predicate" : "function",
+                   symbol.arity, symbol.arity == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -57,12 +56,12 @@ std::optional<std::string> likely_slip(const Theory& theory) {
     if (symbol.origin != SymbolOrigin::input || symbol.name.empty()) continue;
     if (auto slip = slip_in_name(theory, symbol)) return slip;
     if (const auto [other, is_new] = by_name.emplace(symbol.name, &symbol); !is_new) {
-      return fmt::format("{} is both {} and {}, and the two are unrelated", symbol.name,
-                         role_of(*other->second), role_of(symbol));
+      return formatted("{} is both {} and {}, and the two are unrelated", symbol.name,
+                       role_of(*other->second), role_of(symbol));
     }
     const std::tuple letters{in_small_letters(symbol.name), symbol.kind, symbol.arity};
     if (const auto [other, is_new] = by_letters.emplace(letters, &symbol); !is_new) {
-      return fmt::format("{} and {} are different names", other->second->name, symbol.name);
+      return formatted("{} and {} are different names", other->second->name, symbol.name);
     }
   }
   return std::nullopt;

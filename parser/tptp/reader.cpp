@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 #include "engine/prover/core/deep_stack.hpp"
@@ -210,8 +211,8 @@ class ProblemReader {
   [[nodiscard]] std::string resolve(const Lexer& lexer, const Token& file,
                                     const std::string& name) const {
     std::vector<fs::path> places;
-    for (auto open = reading_.rbegin(); open != reading_.rend(); ++open) {
-      places.push_back(open->given.parent_path() / name);
+    for (const OpenFile& open : std::views::reverse(reading_)) {
+      places.push_back(open.given.parent_path() / name);
     }
     const char* const root = std::getenv("TPTP");
     if (root != nullptr) places.push_back(fs::path(root) / name);
@@ -225,7 +226,7 @@ class ProblemReader {
                                          "not set to the folder that holds it");
     }
     const fs::path canonical = fs::weakly_canonical(*found, ignored);
-    if (std::ranges::find(reading_, canonical, &OpenFile::canonical) != reading_.end()) {
+    if (std::ranges::contains(reading_, canonical, &OpenFile::canonical)) {
       lexer.fail(file, "this file includes itself");
     }
     if (reading_.size() > max_include_depth) {
@@ -324,7 +325,7 @@ void refuse(const Source& source, std::size_t offset, const std::string& what) {
 bool begins_like_tptp(const Source& source) try {
   Lexer lexer(source);
   static constexpr std::string_view words[] = {"fof", "cnf", "include", "tff", "tcf", "thf"};
-  return std::ranges::find(words, lexer.take().text) != std::end(words) && lexer.at("(");
+  return std::ranges::contains(words, lexer.take().text) && lexer.at("(");
 } catch (const Error&) {
   return false;
 }

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "repl/commands/commands.hpp"
 #include "repl/commands/logic_options.hpp"
@@ -21,7 +22,7 @@ ExitStatus run(const Invocation& invocation) try {
   std::string proved;
   for (const ProofStatus status : result.proved)
     proved.append(proved.empty() ? "" : ", ").append(szs_name(status));
-  print(fmt::format("Verified: all {} steps hold, and prove {}.\n", result.steps, proved));
+  print(std::format("Verified: all {} steps hold, and prove {}.\n", result.steps, proved));
   return ExitStatus::success;
 } catch (const LimitError& error) {
   return report_limit(error);

@@ -1,8 +1,7 @@
 #include "entail/derive.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "repl/commands/commands.hpp"
@@ -13,18 +12,18 @@ namespace entail::repl {
 namespace {
 
 std::string progress_text(const DeriveProgress& progress) {
-  return fmt::format("{:.30}: {} rows, round {}, {} MiB", progress.relation, progress.rows,
+  return std::format("{:.30}: {} rows, round {}, {} MiB", progress.relation, progress.rows,
                      progress.round, progress.bytes >> 20);
 }
 
 void print_statistics(DeriveReport report) {
   std::ranges::sort(report.rules, std::greater(), &DeriveReport::Rule::seconds);
-  print_message(fmt::format("{:>9} {:>12}  rule\n", "seconds", "new rows"));
+  print_message(std::format("{:>9} {:>12}  rule\n", "seconds", "new rows"));
   for (const DeriveReport::Rule& rule : report.rules) {
-    print_message(fmt::format("{:9.3f} {:12}  {} at {}:{}\n", rule.seconds, rule.rows,
+    print_message(std::format("{:9.3f} {:12}  {} at {}:{}\n", rule.seconds, rule.rows,
                               rule.relation, rule.file, rule.line));
   }
-  print_message(fmt::format("reading {:.3f} s, deriving {:.3f} s, writing {:.3f} s\n",
+  print_message(std::format("reading {:.3f} s, deriving {:.3f} s, writing {:.3f} s\n",
                             report.reading_seconds, report.deriving_seconds,
                             report.writing_seconds));
 }

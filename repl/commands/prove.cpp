@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
+#include <format>
 #include <limits>
 
 #include "repl/commands/commands.hpp"
@@ -19,7 +19,7 @@ std::function<void(std::uint64_t)> progress_on(ProgressLine& line) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (elapsed.count() < 1) return;
     line.show(
-        fmt::format("{:.0f} s, {} clauses; Ctrl-C stops the search", elapsed.count(), clauses));
+        std::format("{:.0f} s, {} clauses; Ctrl-C stops the search", elapsed.count(), clauses));
   };
 }
 

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "entail/version.hpp"
 #include "repl/commands/commands.hpp"
@@ -14,7 +15,7 @@ ExitStatus status_of(bool succeeded) {
 
 bool succeeds(Answers answers, std::string_view goal) {
   if (answers.next()) return true;
-  report({.message = fmt::format("the goal failed: {}", goal), .severity = Severity::warning});
+  report({.message = std::format("the goal failed: {}", goal), .severity = Severity::warning});
   return false;
 }
 
@@ -35,7 +36,7 @@ ExitStatus run_goals(Session& session, const Invocation& invocation) {
     limits.seconds.reset();
     if (!invocation.has("--quiet")) {
       print_message(
-          fmt::format("entail {}. Type help. for help and halt. to leave.\n\n", version()));
+          std::format("entail {}. Type help. for help and halt. to leave.\n\n", version()));
     }
   }
   engine.run_prompt(limits);

@@ -31,7 +31,7 @@ std::optional<std::size_t> open_quotation(std::string_view line) {
 std::vector<std::string> files_starting(std::string_view prefix) {
   std::string pattern;
   for (const char byte : prefix) {
-    if (std::string_view("*?[\\").find(byte) != std::string_view::npos) pattern += '\\';
+    if (std::string_view("*?[\\").contains(byte)) pattern += '\\';
     pattern += byte;
   }
   glob_t found{};

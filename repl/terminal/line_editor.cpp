@@ -1,6 +1,5 @@
 #include "repl/terminal/line_editor.hpp"
 
-#include <fmt/core.h>
 #include <histedit.h>
 #include <langinfo.h>
 #include <poll.h>
@@ -12,6 +11,7 @@
 #include <clocale>
 #include <csignal>
 #include <cwchar>
+#include <format>
 
 #include "repl/console.hpp"
 
@@ -42,9 +42,9 @@ std::string in_columns(const std::vector<std::string>& choices) {
   std::string text;
   for (std::size_t i = 0; i < shown; ++i) {
     const bool ends_row = (i + 1) % columns == 0 || i + 1 == shown;
-    text += ends_row ? choices[i] + "\n" : fmt::format("{:{}}", choices[i], width);
+    text += ends_row ? choices[i] + "\n" : std::format("{:{}}", choices[i], width);
   }
-  if (shown < choices.size()) text += fmt::format("and {} more\n", choices.size() - shown);
+  if (shown < choices.size()) text += std::format("and {} more\n", choices.size() - shown);
   return text;
 }
 

@@ -259,9 +259,9 @@ Outcome read_string_until(Machine& m, Args args) {
   for (; code != end_of_input; code = stream->get_code()) {
     std::string character;
     append_code(character, static_cast<char32_t>(code));
-    const bool pads = padding->view().find(character) != std::string_view::npos;
+    const bool pads = padding->view().contains(character);
     if (pads && text.empty()) continue;
-    if (separators->view().find(character) != std::string_view::npos) break;
+    if (separators->view().contains(character)) break;
     text += character;
     if (!pads) unpadded = text.size();
     if (text.size() > max_text_bytes) return resource_error(m, "memory", "the text is too long");

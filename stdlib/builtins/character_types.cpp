@@ -30,9 +30,7 @@ constexpr char32_t last_ascii = 0x7F;
 Value when(bool holds, std::int64_t value = 0) { return holds ? Value(value) : std::nullopt; }
 bool is_alnum(char32_t code) { return utf8::is_letter(code) || utf8::is_digit(code); }
 bool is_graph(char32_t code) { return !utf8::is_space(code) && !utf8::is_control(code); }
-bool is_among(char32_t code, std::u32string_view members) {
-  return members.find(code) != members.npos;
-}
+bool is_among(char32_t code, std::u32string_view members) { return members.contains(code); }
 
 Value digit_below(char32_t code, int base) {
   const int weight = code <= last_ascii ? prolog::digit_value(static_cast<char>(code)) : base;

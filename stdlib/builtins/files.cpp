@@ -27,7 +27,7 @@ namespace {
 std::optional<std::string> need_path(Machine& m, Cell term) {
   const std::optional<io::Text> text = io::need_text(m, term);
   if (!text) return raised;
-  if (text->view().find('\0') != std::string_view::npos) return domain_error(m, "file_name", term);
+  if (text->view().contains('\0')) return domain_error(m, "file_name", term);
   return text->string();
 }
 

@@ -1,11 +1,11 @@
 // The built-ins beneath library(fol).
-#include <fmt/core.h>
 
 #include <utility>
 
 #include "engine/prover/clausify/nine_steps.hpp"
 #include "engine/prover/inquiry/explain.hpp"
 #include "engine/prover/model/display.hpp"
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "parser/textbook/writer.hpp"
 #include "stdlib/builtins/builtins.hpp"
@@ -33,7 +33,7 @@ Outcome undecided(Machine& m, ProofStatus status) {
                              : status == ProofStatus::memory_out ? "memory_limit"
                                                                  : "gave_up";
   return throw_error(m, m.make_compound("undecided", {m.make_atom(reason)}),
-                     fmt::format("undecided: the prover {}", cause_of(status)));
+                     formatted("undecided: the prover {}", cause_of(status)));
 }
 
 // The code below throws. No exception may cross the machine.
@@ -290,7 +290,7 @@ Outcome clausify(Machine& m, Args args) {
     for (const prover::Statement& statement : theory.statements) {
       const prover::TextbookSteps steps = clausifier.convert(statement.formula);
       if (steps.stopped_short()) return explodes(m);
-      clauses.insert(clauses.end(), steps.clauses.begin(), steps.clauses.end());
+      clauses.append_range(steps.clauses);
     }
   } else {
     prover::clausify(theory, meter);

@@ -1,10 +1,9 @@
 // Loading files and modules.
 
-#include <fmt/core.h>
-
 #include <array>
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/builtins/choices.hpp"
@@ -104,7 +103,7 @@ Outcome load_files(Machine& m, Args args) {
 Outcome exists_source(Machine& m, Args args) {
   std::optional<std::string> name;
   if (const Library* library = library_of(m, args[0])) {
-    name = fmt::format("library({})", library->name);
+    name = formatted("library({})", library->name);
   } else {
     name = locate_source(m, args[0]);
   }

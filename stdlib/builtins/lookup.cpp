@@ -28,7 +28,7 @@ Outcome memberchk(Machine& m, Args args) {
   const std::size_t waiting = m.wakeups.size();
   Cell list = args[1];
   // Prolog, which can be interrupted, takes over a list so long that it may be cyclic.
-  for (std::size_t steps = std::size_t{1} << 24; list.is_cons(); list = list.tail()) {
+  for (std::size_t steps = 1uz << 24; list.is_cons(); list = list.tail()) {
     if (--steps == 0) return m.call(m.make_compound("$memberchk", {list, key}));
     const Cell item = list.head();
     if (item == key) return true;

@@ -14,8 +14,7 @@ using render::Format;
 using render::Reading;
 
 std::string rendered(const Derivation& derivation, Format format) {
-  const bool is_refutation =
-      std::ranges::count(derivation.steps(), StepRole::goal, &Step::role) > 0;
+  const bool is_refutation = std::ranges::contains(derivation.steps(), StepRole::goal, &Step::role);
   return render::render(derivation, format,
                         is_refutation ? Reading::premises_first : Reading::conclusion_first);
 }

@@ -117,7 +117,7 @@ Cell properties_of(Machine& m, const Predicate& predicate, const Module& asker) 
   flag("tabled", predicate.tabled);
   flag("multifile", predicate.multifile);
   flag("discontiguous", predicate.discontiguous);
-  flag("exported", std::ranges::count(exports, predicate.functor) > 0);
+  flag("exported", std::ranges::contains(exports, predicate.functor));
   value("implementation_module", predicate.module.name);
   if (&predicate.module != &asker) value("imported_from", predicate.module.name);
   if (!predicate.meta_arguments.empty()) {

@@ -1,6 +1,5 @@
 // The environment and the clock.
 
-#include <fmt/core.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <string>
 #include <thread>
 
+#include "engine/term/formatted.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/io/streams.hpp"
 #include "stdlib/io/text.hpp"
@@ -23,7 +23,7 @@ namespace {
 std::optional<std::string> need_c_text(Machine& m, Cell term) {
   const std::optional<io::Text> text = io::need_text(m, term);
   if (!text) return raised;
-  if (text->view().find('\0') == std::string_view::npos) return text->string();
+  if (!text->view().contains('\0')) return text->string();
   return representation_error(m, "nul_character");
 }
 
@@ -145,7 +145,7 @@ Outcome time_text(Machine& m, Args args) {
     if (directive.ends_with('f')) {
       const int digits = directive.size() == 3 ? std::clamp(directive[1] - '0', 1, 9) : 6;
       const auto scaled = static_cast<std::int64_t>(moment->fraction * std::pow(10, digits));
-      text += fmt::format("{:0{}}", scaled, digits);
+      text += formatted("{:0{}}", scaled, digits);
     } else {
       std::array<char, 256> piece;
       text.append(piece.data(),

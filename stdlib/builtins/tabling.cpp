@@ -72,7 +72,7 @@ Outcome table(Machine& m, Args args) {
     // Of the options only `dynamic` matters: every table is incremental.
     const FlatTerm options = m.flat_buffer().assign(m, item.options);
     return declare(m, item.module, item.term,
-                   std::ranges::count(options.cells, m.make_atom("dynamic")) != 0);
+                   std::ranges::contains(options.cells, m.make_atom("dynamic")));
   });
 }
 

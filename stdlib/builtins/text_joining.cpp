@@ -167,7 +167,7 @@ class CharacterSet {
     if (!has_byte_[byte] || utf8::is_continuation(text[at])) return 0;
     if (byte < 0x80) return 1;
     const std::string_view character = text.substr(at, byte_offset(text.substr(at), 1));
-    return members_.find(character) != members_.npos ? character.size() : 0;
+    return members_.contains(character) ? character.size() : 0;
   }
 
   [[nodiscard]] std::string_view strip_front(std::string_view text) const {

@@ -1,9 +1,8 @@
 #include "entail/answer_format.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
+#include "engine/term/formatted.hpp"
 #include "stdlib/facade/term_text.hpp"
 #include "stdlib/render/escape.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 // A whole float keeps its fraction, so that a reader can tell it from an integer.
 std::string number_text(const Term& number) {
   if (number.kind() == Term::Kind::integer) return number.digits();
-  std::string text = fmt::format("{}", number.to_double());
+  std::string text = formatted("{}", number.to_double());
   if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
   return text;
 }

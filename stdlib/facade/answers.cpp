@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
+#include "engine/term/formatted.hpp"
 #include "entail/spelling.hpp"
 #include "stdlib/facade/query_state.hpp"
 #include "stdlib/toplevel/answer_text.hpp"
@@ -40,7 +40,7 @@ const Term& Answer::operator[](std::string_view name) const {
   if (found != bindings.end()) return found->value;
   std::vector<std::string_view> names;
   for (const NamedTerm& binding : bindings) names.push_back(binding.name);
-  throw Error(fmt::format("the answer has no variable {}{}", name, did_you_mean(name, names)));
+  throw Error(formatted("the answer has no variable {}{}", name, did_you_mean(name, names)));
 }
 
 Answers::State::State(std::shared_ptr<EngineCore> core, QueryOptions options,

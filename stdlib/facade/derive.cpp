@@ -1,9 +1,8 @@
 #include "entail/derive.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "parser/datalog/facts_writer.hpp"
 #include "stdlib/forward/derive_job.hpp"
 
@@ -38,9 +37,9 @@ void write_outputs(DeriveJob& job, const datalog::Program& program,
     };
 
     if (output.is_size_only) {
-      job.print(fmt::format("{}\t{}\n", name, relation.size()));
+      job.print(formatted("{}\t{}\n", name, relation.size()));
     } else if (output.is_standard_stream || folder == "-") {
-      job.print(fmt::format("---------------\n{}\n{}===============\n", name, header));
+      job.print(formatted("---------------\n{}\n{}===============\n", name, header));
       write_rows([&](std::string_view text) { job.print(text); });
       job.print("===============\n");
     } else {

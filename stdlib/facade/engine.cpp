@@ -1,9 +1,8 @@
 #include "entail/engine.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "entail/spelling.hpp"
 #include "stdlib/facade/host_predicates.hpp"
 #include "stdlib/facade/host_streams.hpp"
@@ -25,17 +24,17 @@ Cell read_goal(Machine& m, TermBridge& bridge, std::string_view text,
   std::vector<std::string_view> names;
   for (const prolog::NamedVariable& variable : variables) {
     names.push_back(variable.name);
-    if (std::ranges::count(parameters, variable.name, &NamedTerm::name) == 0) {
+    if (!std::ranges::contains(parameters, variable.name, &NamedTerm::name)) {
       bridge.name({std::string(variable.name), variable.variable});
     }
   }
   for (const auto& [name, value] : parameters) {
     const auto found = std::ranges::find(variables, name, &prolog::NamedVariable::name);
     if (found == variables.end()) {
-      throw Error(fmt::format("the goal has no variable {}{}", name, did_you_mean(name, names)));
+      throw Error(formatted("the goal has no variable {}{}", name, did_you_mean(name, names)));
     }
     if (!m.unify(found->variable, bridge.to_cell(value))) {
-      throw Error(fmt::format("{} is given two values", name));
+      throw Error(formatted("{} is given two values", name));
     }
   }
   return *goal;

@@ -1,9 +1,8 @@
 #include "stdlib/facade/engine_core.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/facade/host_streams.hpp"
 #include "stdlib/facade/term_bridge.hpp"
@@ -61,7 +60,7 @@ Raised raise_current_exception(Machine& m) {
 
 }  // namespace
 
-Halted::Halted(int status) : Error(fmt::format("halted with status {}", status)), status_(status) {}
+Halted::Halted(int status) : Error(formatted("halted with status {}", status)), status_(status) {}
 
 EngineCore::EngineCore(EngineOptions options)
     : machine_(machine_options(options, own_interrupt_)), terminal_(options.terminal) {

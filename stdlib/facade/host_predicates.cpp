@@ -1,9 +1,8 @@
 #include "stdlib/facade/host_predicates.hpp"
 
-#include <fmt/core.h>
-
 #include <map>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/builtins/choices.hpp"
 #include "stdlib/facade/term_bridge.hpp"
@@ -44,7 +43,7 @@ Outcome run_host_function(EngineCore& core, const HostFunction& function, Args a
   ListBuilder cells(m);
   for (std::vector<Term>& row : rows) {
     if (row.size() != arguments.size()) {
-      throw Error(fmt::format("a row has {} terms, not {}", row.size(), arguments.size()));
+      throw Error(formatted("a row has {} terms, not {}", row.size(), arguments.size()));
     }
     cells.add(bridge.to_cell(Term::list(std::move(row))));
   }
@@ -63,7 +62,7 @@ Outcome call_host_function(Machine& m, Args args) {
 void define_host_predicate(EngineCore& core, std::string_view name, std::size_t arity,
                            HostFunction function) {
   const auto refuse = [&](std::string_view reason) {
-    throw Error(fmt::format("cannot define {}/{}: {}", name, arity, reason));
+    throw Error(formatted("cannot define {}/{}: {}", name, arity, reason));
   };
   if (arity > max_predicate_arity) refuse("too many arguments");
   Machine& m = core.machine();

@@ -1,12 +1,11 @@
 #include "entail/prove.hpp"
 
-#include <fmt/core.h>
-
 #include <memory>
 #include <new>
 #include <utility>
 
 #include "engine/prover/check/checker.hpp"
+#include "engine/term/formatted.hpp"
 #include "parser/textbook/slips.hpp"
 #include "parser/textbook/writer.hpp"
 #include "parser/tptp/reader.hpp"
@@ -49,7 +48,7 @@ struct Session {
   }
 
   [[noreturn]] void give_up(ProofStatus status) const {
-    throw LimitError(fmt::format("work on {} {}", source.name(), logic::cause_of(status)), status);
+    throw LimitError(formatted("work on {} {}", source.name(), logic::cause_of(status)), status);
   }
 
   [[nodiscard]] std::unique_ptr<Notation> notation(std::optional<ClauseFormat> format) const {
@@ -210,12 +209,12 @@ ClauseSteps clause_form_steps(LogicText problem, std::optional<ClauseFormat> for
     TextbookClausifier clausifier(theory, session.meter);
     ClauseSteps result;
     const auto convert = [&](const Statement& statement, std::string_view what, Formula formula) {
-      result.text += fmt::format("{}{} ({})\n    {}\n", result.text.empty() ? "" : "\n", what,
-                                 theory.place_of(statement), notation->text(formula));
+      result.text += formatted("{}{} ({})\n    {}\n", result.text.empty() ? "" : "\n", what,
+                               theory.place_of(statement), notation->text(formula));
       const TextbookSteps steps = clausifier.convert(formula);
       if (logic::write_steps(result.text, steps, *notation)) return;
       result.faults.push_back(
-          {.message = fmt::format(
+          {.message = formatted(
                "step {} would make this formula explode; without --steps, the definitional "
                "method names subformulas and keeps the clauses small",
                steps.formulas.size() + 1),
@@ -242,8 +241,8 @@ ProofCheck check_proof(LogicText problem, LogicText proof_text, const LogicLimit
     if (checked.fault && checked.fault->line) {
       const Line& line = proof[*checked.fault->line];
       result.fault = source.diagnose(
-          line.offset, fmt::format("step {} ({}) does not hold: {}", tptp::formula_name(line.name),
-                                   tptp::formula_name(line.rule), checked.fault->reason));
+          line.offset, formatted("step {} ({}) does not hold: {}", tptp::formula_name(line.name),
+                                 tptp::formula_name(line.rule), checked.fault->reason));
     } else if (checked.fault) {
       result.fault = {.message = checked.fault->reason, .file = source.name()};
     } else {

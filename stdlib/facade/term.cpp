@@ -1,13 +1,12 @@
 #include "entail/term.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <limits>
 #include <variant>
 
+#include "engine/term/formatted.hpp"
 #include "entail/error.hpp"
 
 namespace entail {
@@ -56,7 +55,7 @@ constexpr const char* nil_name = "[]";
   constexpr std::size_t most_bytes_shown = 1000;
   const bool is_shown = term.written_size() <= most_bytes_shown;
   throw Error(
-      fmt::format("expected {}, found {}", wanted, is_shown ? term.to_string() : "a large term"));
+      formatted("expected {}, found {}", wanted, is_shown ? term.to_string() : "a large term"));
 }
 
 bool is_cons(const Term& term) { return term.arguments().size() == 2 && term.name() == cons_name; }
@@ -82,7 +81,7 @@ Term Term::big_integer(std::string decimal) {
   const char* last = decimal.data() + decimal.size();
   const auto [end, fault] = std::from_chars(decimal.data(), last, value);
   if (end != last || fault == std::errc::invalid_argument) {
-    throw Error(fmt::format("'{}' is not an integer", decimal));
+    throw Error(formatted("'{}' is not an integer", decimal));
   }
   if (fault == std::errc()) return integer(value);
   const std::size_t start = decimal.starts_with('-') ? 1 : 0;

@@ -1,10 +1,9 @@
 #include "stdlib/forward/chaining.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/backward/tabling.hpp"
+#include "engine/term/formatted.hpp"
 #include "stdlib/loader/loader.hpp"
 
 namespace entail::forward {
@@ -32,7 +31,7 @@ Raised raise(Machine& m, const RuleError& error) {
   const Diagnostic& where = error.diagnostic();
   const std::string message =
       where.file.empty() ? where.message
-                         : fmt::format("{}:{}: {}", where.file, where.position.line, where.message);
+                         : formatted("{}:{}: {}", where.file, where.position.line, where.message);
   if (error.cause() == RuleError::Cause::fault) {
     return throw_error(m, m.make_compound("evaluation_error", {m.make_atom("undefined")}), message);
   }
@@ -43,8 +42,8 @@ Raised raise(Machine& m, const RuleError& error) {
 // Loading the file again must erase the clause from its new home.
 void register_with_file(Machine& m, Predicate& holder, std::uint16_t number) {
   for (SourceFile& file : m.service<Loader>().files()) {
-    if (std::ranges::count(file.numbers, number) == 0) continue;
-    if (std::ranges::count(file.predicates, &holder) == 0) file.predicates.push_back(&holder);
+    if (!std::ranges::contains(file.numbers, number)) continue;
+    if (!std::ranges::contains(file.predicates, &holder)) file.predicates.push_back(&holder);
   }
 }
 
@@ -100,7 +99,7 @@ Outcome Chaining::attempt(const std::function<Outcome(Knowledge&)>& work) {
 
 void Chaining::declare(Predicate& predicate) {
   if (by_predicate_.contains(&predicate)) return;
-  const Atom name = m_.atoms().keep(fmt::format("$forward {}", m_.text(predicate.functor.name())));
+  const Atom name = m_.atoms().keep(formatted("$forward {}", m_.text(predicate.functor.name())));
   Predicate& holder = m_.database().predicate(predicate.module, {name, predicate.functor.arity()});
   holder.defined = holder.dynamic = holder.library = true;
   m_.database().changed(holder);

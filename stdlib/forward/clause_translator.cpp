@@ -1,12 +1,11 @@
 #include "stdlib/forward/clause_translator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <numbers>
 #include <set>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/inspect.hpp"
 #include "engine/term/list.hpp"
 #include "engine/term/named.hpp"
@@ -75,8 +74,7 @@ bool is_own_goal(Machine& m, Module& module, Cell goal) {
 }
 
 Alternatives multiply_out(Machine& m, Cell body, Module* module, std::size_t depth) {
-  if (depth > max_literals)
-    throw Refusal{fmt::format("a body of more than {} goals", max_literals)};
+  if (depth > max_literals) throw Refusal{formatted("a body of more than {} goals", max_literals)};
   body = deref(body);
   module = m.strip_module(body, *module);
   if (!module) throw BallRaised();
@@ -177,7 +175,7 @@ class Translator {
     VariableSet earlier = settled_;
     for (const Item& item : items) {
       if (++literal_count_ > max_literals)
-        throw Refusal{fmt::format("more than {} goals", max_literals)};
+        throw Refusal{formatted("more than {} goals", max_literals)};
       if (item.role == Item::Role::commitment) check_commitment(item, items);
       if (item.role == Item::Role::goal) add_goal(item.term, *item.module, out);
       if (item.role == Item::Role::own_goal) add_atom(item.term, *item.module, out);
@@ -204,7 +202,7 @@ class Translator {
       if (settled_.contains(variable.bits())) continue;
       const auto is_in_condition = [&](const Item& item) {
         return std::ranges::any_of(ways, [&](const Conjunction& way) {
-          return std::ranges::count(way, item.term, &Item::term) > 0;
+          return std::ranges::contains(way, item.term, &Item::term);
         });
       };
       const bool escapes =
@@ -344,8 +342,7 @@ class Translator {
 
   static void check_depth(std::size_t depth) {
     if (depth <= max_expression_depth) return;
-    throw Refusal{
-        fmt::format("a variable more than {} levels deep in a term", max_expression_depth)};
+    throw Refusal{formatted("a variable more than {} levels deep in a term", max_expression_depth)};
   }
 
   Expression term(Cell cell, std::size_t depth = 0) {

@@ -285,7 +285,7 @@ class Consultation {
   entail::Origin origin(const std::string& file, std::size_t line) {
     const std::uint16_t number = m_.database().file_number(m_.intern(file));
     if (const Consult* load = m_.service<Loader>().current();
-        load && std::ranges::count(load->file().numbers, number) == 0) {
+        load && !std::ranges::contains(load->file().numbers, number)) {
       load->file().numbers.push_back(number);
       load->file().stamps.push_back(FileStamp::of(file));
     }

@@ -1,10 +1,11 @@
 #include "stdlib/forward/derive_job.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::forward {
 namespace {
@@ -89,7 +90,7 @@ void DeriveJob::write_file(const std::string& path, const std::string& relation,
                            const std::function<void(const datalog::Write&)>& fill) {
   const std::string& owner = owners_.emplace(path, relation).first->second;
   if (owner != relation)
-    throw Error(fmt::format("{} and {} are both written to {}", owner, relation, path));
+    throw Error(formatted("{} and {} are both written to {}", owner, relation, path));
   OutputFile& file = files_.emplace_back(path);
   fill([&](std::string_view text) {
     check_limits();

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_set>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/inspect.hpp"
 #include "stdlib/builtins/builtins.hpp"
 #include "stdlib/forward/chaining.hpp"
@@ -109,7 +109,7 @@ void write_results(DeriveJob& job, Machine& m, TermCodec& codec,
     const std::string name(m.text(functor.name()));
     if (name.find_first_of(std::string_view("/\0", 2)) != name.npos)
       throw Error("no file can be named after " + name);
-    job.write_file(fmt::format("{}/{}.csv", folder, name), indicator_text(m, *predicates[i]),
+    job.write_file(formatted("{}/{}.csv", folder, name), indicator_text(m, *predicates[i]),
                    [&](const auto& write) {
                      write_as({arity, arity > 0 ? "" : "()", "\t", "\n", spell}, write);
                    });

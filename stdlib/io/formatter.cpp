@@ -43,7 +43,7 @@ class Formatter {
     for (rest_ = format;;) {
       const std::string_view plain = rest_.substr(0, rest_.find('~'));
       out_ += plain;
-      if (plain.find('\n') != std::string_view::npos) last_stop_ = 0;
+      if (plain.contains('\n')) last_stop_ = 0;
       if (plain.size() == rest_.size()) break;
       rest_.remove_prefix(plain.size() + 1);
       if (!read_count()) return false;
@@ -129,7 +129,7 @@ class Formatter {
       default: break;
     }
     constexpr std::u32string_view with_argument = U"acdDefghiIkpqrRswW@";
-    if (with_argument.find(directive) == std::u32string_view::npos) {
+    if (!with_argument.contains(directive)) {
       std::string message = "unknown directive: ~";
       append_code(message, directive);
       return fault(message);

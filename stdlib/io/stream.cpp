@@ -186,7 +186,7 @@ void Stream::flush() {
 
 // In input a CR ends a line too, and then an LF after it does not.
 void Stream::count_returns(std::string_view text) {
-  if (!after_return_ && text.find('\r') == std::string_view::npos) return;
+  if (!after_return_ && !text.contains('\r')) return;
   for (const char byte : text) {
     position_.line += (byte == '\r') - (after_return_ && byte == '\n');
     after_return_ = byte == '\r';

@@ -25,7 +25,7 @@ enum class StreamId : std::int64_t {};
 
 inline constexpr int end_of_input = -1;
 // The most text that is gathered in memory.
-inline constexpr std::size_t max_text_bytes = std::size_t{1} << 30;
+inline constexpr std::size_t max_text_bytes = 1uz << 30;
 
 struct Position {
   std::int64_t characters = 0;

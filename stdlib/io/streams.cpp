@@ -206,7 +206,7 @@ Stream* need_output(Machine& m, Cell term, Content content) {
 }
 
 Stream* open_file(Machine& m, const std::string& path, Cell culprit, Mode mode, bool binary) {
-  if (path.find('\0') != std::string::npos) return refuse(domain_error(m, "source_sink", culprit));
+  if (path.contains('\0')) return refuse(domain_error(m, "source_sink", culprit));
   const int descriptor = ::open(path.c_str(), open_flags(mode) | O_CLOEXEC, 0666);
   if (descriptor < 0) return refuse(file_error(m, errno, "open", "source_sink", culprit));
   auto stream = std::make_unique<Stream>(mode, file_device(descriptor));

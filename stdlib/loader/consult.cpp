@@ -1,10 +1,9 @@
 #include "stdlib/loader/consult.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "parser/source/lines.hpp"
 #include "stdlib/loader/expansion.hpp"
@@ -38,7 +37,7 @@ void skip_interpreter_line(io::Stream& stream) {
 Raised nested_too_deeply(Machine& m) {
   return resource_error(
       m, "load_depth",
-      fmt::format("files load or include one another more than {} deep", max_load_depth));
+      formatted("files load or include one another more than {} deep", max_load_depth));
 }
 
 Consult::Consult(Machine& machine, Loader& loader, SourceFile& file, Module& module)
@@ -108,7 +107,7 @@ Outcome Consult::reporting_errors(Action action) {
 
 void Consult::enter(Atom name) {
   input_ = {.name = m_.atoms().keep(name), .origin = {m_.database().file_number(name)}};
-  if (std::ranges::count(file_.numbers, input_.origin.file) == 0) {
+  if (!std::ranges::contains(file_.numbers, input_.origin.file)) {
     file_.numbers.push_back(input_.origin.file);
   }
 }
@@ -126,7 +125,7 @@ Outcome Consult::read_file(const std::string& path) {
   const StreamCloser closer(m_, *stream);
   file_.stamps.push_back(FileStamp::of(path));
   stream->peek_byte();
-  if (stream->available().substr(0, 64).find('\0') != std::string_view::npos) {
+  if (stream->available().substr(0, 64).contains('\0')) {
     return permission_error(m_, "load", "source_sink", name,
                             "it is binary or UTF-16, not UTF-8 text");
   }
@@ -218,8 +217,8 @@ void Consult::check_singletons() {
   }
   if (count == 0) return;
   m_.service<Messages>().warn(
-      count == 1 ? fmt::format("singleton variable {0}; write _{0} if that is meant", names)
-                 : fmt::format("singleton variables {}", names));
+      count == 1 ? formatted("singleton variable {0}; write _{0} if that is meant", names)
+                 : formatted("singleton variables {}", names));
 }
 
 bool Consult::is_skipping() const {
@@ -238,7 +237,7 @@ Outcome Consult::conditional(Cell directive) {
     return false;
   } else if (branches.empty()) {
     m_.service<Messages>().error(
-        fmt::format("`:- {}` without `:- if`", m_.text(directive.functor().name())));
+        formatted("`:- {}` without `:- if`", m_.text(directive.functor().name())));
     return true;
   }
   if (is("endif", 0)) {
@@ -295,9 +294,9 @@ Predicate* Consult::predicate_for(Module& module, Cell head, bool as_read) {
   if (std::exchange(progress.has_clauses, true) && !may_scatter &&
       !std::exchange(progress.warned_of_scattering, true)) {
     m_.service<Messages>().warn(
-        fmt::format("the clauses of {0} are not together; write `:- discontiguous {0}.` if that "
-                    "is meant",
-                    indicator_text(m_, *predicate)));
+        formatted("the clauses of {0} are not together; write `:- discontiguous {0}.` if that "
+                  "is meant",
+                  indicator_text(m_, *predicate)));
   }
   if (as_read) latest_ = predicate;
   return predicate;
@@ -349,7 +348,7 @@ Outcome Consult::directive(Module& module, Cell goal) {
 Outcome Consult::run_goal(Module& module, Cell goal) {
   const Outcome outcome = m_.solve_once(module, goal);
   if (outcome.kind() != Outcome::fail) return outcome;
-  m_.service<Messages>().warn(fmt::format("the goal {} failed", brief_text(m_, goal)));
+  m_.service<Messages>().warn(formatted("the goal {} failed", brief_text(m_, goal)));
   return true;
 }
 
@@ -376,7 +375,7 @@ Outcome Consult::include(Cell spec) {
   if (!path) return raised;
   if (loader_.depth_ >= max_load_depth) return nested_too_deeply(m_);
   const Atom name = m_.atoms().keep(*path);
-  if (name == file_.name || std::ranges::count(including_, name) > 0) {
+  if (name == file_.name || std::ranges::contains(including_, name)) {
     return permission_error(m_, "include", "source_sink", spec, "it would include itself");
   }
   including_.push_back(name);

@@ -1,11 +1,10 @@
 // Puts error terms into words.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/inspect.hpp"
 #include "engine/term/list.hpp"
 #include "entail/spelling.hpp"
@@ -68,7 +67,7 @@ std::string suggest_predicate(Machine& m, Module& module, Functor unknown) {
   for (const LibraryExport& entry : autoload_index()) known.push_back({entry.name, entry.arity});
 
   std::string_view name = m.text(unknown.name());
-  if (std::ranges::count(known, name, &Known::name) == 0) {
+  if (!std::ranges::contains(known, name, &Known::name)) {
     std::vector<std::string_view> names;
     for (const bool same_arity : {true, false}) {
       for (const Known& candidate : known) {
@@ -84,7 +83,7 @@ std::string suggest_predicate(Machine& m, Module& module, Functor unknown) {
   for (const Known& candidate : known) {
     if (candidate.name == name) arities.push_back(candidate.arity);
   }
-  if (std::ranges::count(arities, unknown.arity()) > 0) {
+  if (std::ranges::contains(arities, unknown.arity())) {
     if (name == m.text(unknown.name())) return "";
     arities = {unknown.arity()};
   }
@@ -104,7 +103,7 @@ std::string suggest_module(Machine& m, Functor unknown) {
   for (const Module* module : database.modules()) {
     const Predicate* hidden = database.find(*module, unknown);
     if (hidden == nullptr || !hidden->defined || hidden->library) continue;
-    return fmt::format("; module {} has one, but it is not imported here", m.text(module->name));
+    return formatted("; module {} has one, but it is not imported here", m.text(module->name));
   }
   return "";
 }
@@ -130,11 +129,11 @@ class ErrorText {
     if (text.empty()) {
       text = note_.empty() ? "unknown error term " + brief_text(m_, formal_) : note_;
     } else if (!note_.empty()) {
-      text += fmt::format(" ({})", note_);
+      text += formatted(" ({})", note_);
     }
     const bool names_culprit = !culprit_.is_none() && !culprit_.is_variable() &&
                                !brief_text(m_, culprit_).starts_with("'$");
-    return names_culprit ? fmt::format("{}: {}", indicator(culprit_), text) : text;
+    return names_culprit ? formatted("{}: {}", indicator(culprit_), text) : text;
   }
 
  private:
@@ -165,7 +164,7 @@ class ErrorText {
     if (wording != wordings.end()) return std::string(wording->words);
     const std::string text = words(0);
     if (kind().empty() || is("evaluation_error", 1)) return text;
-    return (std::string_view("aeio").find(text[0]) == std::string_view::npos ? "a " : "an ") + text;
+    return (std::string_view("aeio").contains(text[0]) ? "an " : "a ") + text;
   }
 
   std::string unknown_predicate() {
@@ -196,11 +195,11 @@ class ErrorText {
     const std::string name = is_named ? brief_text(m_, culprit_) : "";
     const std::size_t kilobytes = m_.stack_limit() >> 10;
     const std::string limit =
-        kilobytes < 1024 ? fmt::format("{} KB", kilobytes) : fmt::format("{} MB", kilobytes >> 10);
+        kilobytes < 1024 ? formatted("{} KB", kilobytes) : formatted("{} MB", kilobytes >> 10);
     const std::string text =
-        fmt::format("stack overflow{}{}: the limit is {}", is_named ? " in " : "", name, limit);
+        formatted("stack overflow{}{}: the limit is {}", is_named ? " in " : "", name, limit);
     if (note_ == "left_recursion") {
-      return fmt::format("{0}; {1} is left-recursive, so try `:- table {1}.`", text, name);
+      return formatted("{0}; {1} is left-recursive, so try `:- table {1}.`", text, name);
     }
     if (note_ == "unevaluated_argument") {
       return text + "; an argument such as N - 1 is not evaluated, so write M is N - 1 first";
@@ -210,11 +209,11 @@ class ErrorText {
 
   std::string missing_source() {
     const Cell spec = formal_.argument(1);
-    if (!spec.is(m_.intern("library"), 1)) return fmt::format("there is no file {}", shown(1));
+    if (!spec.is(m_.intern("library"), 1)) return formatted("there is no file {}", shown(1));
     std::vector<std::string_view> names;
     for (const Library& library : embedded_libraries()) names.push_back(library.name);
-    return fmt::format("entail has no {}{}", shown(1),
-                       did_you_mean(brief_text(m_, spec.argument(0)), names));
+    return formatted("entail has no {}{}", shown(1),
+                     did_you_mean(brief_text(m_, spec.argument(0)), names));
   }
 
   std::string permission() {
@@ -231,15 +230,15 @@ class ErrorText {
                own->functor.arity() == name.argument(1).small_value();
       };
       if (is_plain && std::ranges::any_of(m_.database().system().predicates, is_named)) {
-        return fmt::format("no permission to modify the built-in {}", shown(2));
+        return formatted("no permission to modify the built-in {}", shown(2));
       }
-      return fmt::format(
+      return formatted(
           "no permission to modify the static predicate {0}; declare it with "
           "`:- dynamic {0}.`",
           shown(2));
     }
-    if (kind(1) == "source_sink") return fmt::format("cannot {} {}", words(0), shown(2));
-    return fmt::format("no permission to {} {} {}", words(0), words(1), shown(2));
+    if (kind(1) == "source_sink") return formatted("cannot {} {}", words(0), shown(2));
+    return formatted("no permission to {} {} {}", words(0), words(1), shown(2));
   }
 
   // Empty if the formal term is none of those that entail knows, or the note says it all.
@@ -247,28 +246,28 @@ class ErrorText {
     if (is("instantiation_error", 0)) return "arguments are not sufficiently instantiated";
     if (is("uninstantiation_error", 1)) return "expected an unbound variable, found " + shown(0);
     if (is("type_error", 2) && kind() == "evaluable") {
-      return fmt::format("{} is not an arithmetic function", shown(1));
+      return formatted("{} is not an arithmetic function", shown(1));
     }
     if (is("type_error", 2)) {
-      return fmt::format("type error: expected {}, found {}", expectation(), shown(1));
+      return formatted("type error: expected {}, found {}", expectation(), shown(1));
     }
     if (is("domain_error", 2)) {
-      return fmt::format("domain error: expected {}, found {}", expectation(), shown(1));
+      return formatted("domain error: expected {}, found {}", expectation(), shown(1));
     }
     if (is("existence_error", 2) && kind() == "source_sink") return missing_source();
     if (is("existence_error", 2) && kind() == "matching_rule") return "no rule matches " + shown(1);
     if (is("existence_error", 2) && kind() == "value" && !note_.empty()) return "";
-    if (is("existence_error", 2)) return fmt::format("there is no {} {}", words(0), shown(1));
+    if (is("existence_error", 2)) return formatted("there is no {} {}", words(0), shown(1));
     if (is("existence_error", 3)) {
-      return fmt::format("there is no {} {} in {}", words(0), shown(1), shown(2));
+      return formatted("there is no {} {} in {}", words(0), shown(1), shown(2));
     }
     if (is("permission_error", 3)) return permission();
     if (is("representation_error", 1)) return "cannot represent that: " + words(0);
     if (is("evaluation_error", 1)) return expectation();
     if (is("resource_error", 1)) return "not enough resources: " + words(0);
     if (is("syntax_error", 1)) return "syntax error: " + words(0);
-    if (is("io_error", 2)) return fmt::format("cannot {} {}", words(0), shown(1));
-    if (is("occurs_check", 2)) return fmt::format("{} occurs in {}", shown(0), shown(1));
+    if (is("io_error", 2)) return formatted("cannot {} {}", words(0), shown(1));
+    if (is("occurs_check", 2)) return formatted("{} occurs in {}", shown(0), shown(1));
     if (is("assertion_failed", 1)) return "assertion failed: " + shown(0);
     if (is("format", 1) || is("system_error", 1)) {
       const std::optional<io::Text> text = io::text_of(m_, formal_.argument(0));

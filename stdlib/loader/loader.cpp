@@ -1,6 +1,5 @@
 #include "stdlib/loader/loader.hpp"
 
-#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/io/streams.hpp"
 #include "stdlib/loader/consult.hpp"
@@ -139,7 +139,7 @@ Outcome Loader::load_owned(Module& into, SourceFile& file, io::Stream& stream) {
 }
 
 Outcome Loader::load_library(const Library& library, SourceFile*& file) {
-  file = &file_named(fmt::format("library({})", library.name));
+  file = &file_named(formatted("library({})", library.name));
   if (file->loaded) return true;
   file->library = &library;
   auto stream = std::make_unique<io::Stream>(std::string(library.text));
@@ -175,7 +175,7 @@ Outcome Loader::load_one(Module& context, Cell spec, const LoadOptions& options)
   if (into == nullptr) return raised;
   if (spec == atom::user) {
     // Each round of typing is a source of its own, so that it keeps the clauses of the last.
-    const Atom name = m_.intern(fmt::format("user://{}", files_.size()));
+    const Atom name = m_.intern(formatted("user://{}", files_.size()));
     io::Stream& input = io::streams(m_)[io::Role::user_input];
     const Outcome outcome = load_stream(*into, name, input);
     io::streams(m_)[io::Role::user_input].forget_end();
@@ -235,7 +235,7 @@ Outcome Loader::load_file(std::string_view path) {
 Outcome Loader::load_text(std::string_view name, std::string text) {
   Module& user = m_.database().user();
   SourceFile& file =
-      file_named(name.empty() ? fmt::format("<text {}>", ++unnamed_texts_) : std::string(name));
+      file_named(name.empty() ? formatted("<text {}>", ++unnamed_texts_) : std::string(name));
   io::Stream& stream = io::streams(m_).add(std::make_unique<io::Stream>(std::move(text)));
   stream.file_name = m_.text(file.name);
   stream.skip_byte_order_mark();
@@ -289,9 +289,9 @@ Predicate* Loader::declare(Module& module, Functor functor) {
   }
   if (const Predicate* overridden = std::exchange(predicate->imported, nullptr)) {
     if (!overridden->library) {
-      m_.service<Messages>().warn(fmt::format("this definition of {} hides the one in module {}",
-                                              indicator_text(m_, *predicate),
-                                              m_.text(overridden->module.name)));
+      m_.service<Messages>().warn(formatted("this definition of {} hides the one in module {}",
+                                            indicator_text(m_, *predicate),
+                                            m_.text(overridden->module.name)));
     }
     database.changed(*predicate);
   }
@@ -317,8 +317,8 @@ Predicate* Loader::claim(Module& module, Functor functor) {
 void Loader::take_over(Predicate& predicate, const SourceFile& previous) {
   if (Database::clause_count(predicate) == 0) return;
   m_.service<Messages>().warn(
-      fmt::format("this replaces the definition of {} in {}; declare it multifile to keep both",
-                  indicator_text(m_, predicate), display_path(m_.text(previous.name))));
+      formatted("this replaces the definition of {} in {}; declare it multifile to keep both",
+                indicator_text(m_, predicate), display_path(m_.text(previous.name))));
   m_.database().erase_all(predicate);
   replaced_clauses_ = true;
 }

@@ -33,7 +33,7 @@ std::optional<std::string> path_text(Machine& m, Cell spec) {
 std::optional<std::string> existing_file(const std::string& path) {
   errno = ENOENT;
   struct stat status{};
-  if (path.find('\0') != std::string::npos || stat(path.c_str(), &status) != 0) return std::nullopt;
+  if (path.contains('\0') || stat(path.c_str(), &status) != 0) return std::nullopt;
   errno = EISDIR;
   if (S_ISDIR(status.st_mode)) return std::nullopt;
   std::array<char, PATH_MAX> absolute;

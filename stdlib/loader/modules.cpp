@@ -1,9 +1,8 @@
 #include "stdlib/loader/modules.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/loader/locate.hpp"
 #include "stdlib/loader/messages.hpp"
@@ -105,10 +104,10 @@ Module* Modules::declare(Atom name, SourceFile& file) {
   };
   if (file.library != nullptr && (is_taken || has_definitions())) {
     // The program got to the name first.
-    module = &database.module(m_.intern(fmt::format("$library_{}", m_.text(name))));
+    module = &database.module(m_.intern(formatted("$library_{}", m_.text(name))));
   } else if (is_taken || module == &database.system()) {
     const std::string reason =
-        is_taken ? fmt::format("the name is taken by {}", display_path(m_.text(holder->name))) : "";
+        is_taken ? formatted("the name is taken by {}", display_path(m_.text(holder->name))) : "";
     permission_error(m_, "redefine", "module", name, reason);
     return nullptr;
   }
@@ -122,7 +121,7 @@ Module* Modules::declare(Atom name, SourceFile& file) {
 
 void Modules::export_predicate(Module& module, Functor functor) {
   std::vector<Functor>& exported = interface_of(module).predicates;
-  if (std::ranges::count(exported, functor) == 0) exported.push_back(functor);
+  if (!std::ranges::contains(exported, functor)) exported.push_back(functor);
 }
 
 Outcome Modules::add_export(Module& module, Cell item) {
@@ -142,7 +141,7 @@ void Modules::check_exports(Module& module) {
     const Predicate& own = m_.database().predicate(module, functor);
     if (own.imported != nullptr || m_.database().visible(module, functor) != nullptr) continue;
     m_.service<Messages>().warn(
-        fmt::format("{} is exported but not defined", indicator_text(m_, own)));
+        formatted("{} is exported but not defined", indicator_text(m_, own)));
   }
 }
 
@@ -188,9 +187,9 @@ Outcome Modules::import_predicate(Module& from, Functor functor, Module& into, A
   const Predicate* rival = local.defined ? &local : local.imported;
   if (rival != nullptr && (rival == &local || !rival->library)) {
     if (from_library) return true;
-    m_.service<Messages>().warn(fmt::format("{} is not imported: module {} defines it already",
-                                            indicator_text(m_, *definition),
-                                            m_.text(rival->module.name)));
+    m_.service<Messages>().warn(formatted("{} is not imported: module {} defines it already",
+                                          indicator_text(m_, *definition),
+                                          m_.text(rival->module.name)));
     return true;
   }
   local.imported = definition;

@@ -1,5 +1,7 @@
 #include "stdlib/logic/axioms.hpp"
 
+#include <ranges>
+
 #include "engine/prover/clausify/clausifier.hpp"
 #include "engine/prover/formula/names.hpp"
 #include "engine/prover/formula/traversal.hpp"
@@ -165,9 +167,9 @@ void Axioms::copy_definite_clauses(const Theory& file, Module& module, std::uint
     TermWriter writer(machine_, file, meter);
     const Literal head = *std::ranges::find_if(clause.literals, &Literal::positive);
     Cell body = atom::true_;
-    for (auto literal = clause.literals.rbegin(); literal != clause.literals.rend(); ++literal) {
-      if (literal->positive()) continue;
-      const Cell goal = writer.term(literal->atom());
+    for (const auto& literal : std::views::reverse(clause.literals)) {
+      if (literal.positive()) continue;
+      const Cell goal = writer.term(literal.atom());
       body = body == atom::true_ ? goal : machine_.make_compound(atom::comma, {goal, body});
     }
     const Origin origin{number, file.statements[clause.statement].line};

@@ -44,7 +44,7 @@ void forget_unused_objects(Theory& theory) {
 
 bool is_arithmetic(std::string_view name) {
   static constexpr std::string_view names[] = {"<", ">", "=<", ">=", "=:=", "=\\=", "is"};
-  return std::ranges::find(names, name) != std::end(names);
+  return std::ranges::contains(names, name);
 }
 
 bool has_cut(Cell body) {
@@ -152,7 +152,7 @@ std::vector<bool> Knowledge::reach(Needs& needs, Meter& meter) {
     relevant.resize(prepared_->theory.statements.size());
     std::fill_n(relevant.begin() + static_cast<std::ptrdiff_t>(translation.first),
                 translation.count, true);
-    append<PredicateCall>(needs.calls, translation.needs.calls);
+    needs.calls.append_range(translation.needs.calls);
     if (!needs.omission) needs.omission = translation.needs.omission;
   }
   relevant.resize(prepared_->theory.statements.size());

@@ -70,7 +70,7 @@ Term TermReader::term(Cell root) {
       root, meter_,
       [](Cell& cell, std::vector<Cell>& arguments) {
         cell = deref(cell);
-        append<Cell>(arguments, cell.arguments());
+        arguments.append_range(cell.arguments());
       },
       [&](Cell cell, std::span<const Term> arguments) {
         if (!cell.is_callable()) return leaf(cell);
@@ -99,7 +99,7 @@ Formula TermReader::formula(Cell root) {
     cell = deref(cell);
     const Connective connective = connective_of(heap_, cell);
     if (connective != Connective::atom)
-      append<Cell>(parts, cell.arguments().subspan(is_quantifier(connective) ? 1 : 0));
+      parts.append_range(cell.arguments().subspan(is_quantifier(connective) ? 1 : 0));
   };
   const auto leave = [&](Cell cell, std::span<const Formula> parts) {
     const Connective connective = connective_of(heap_, cell);
@@ -140,7 +140,7 @@ Cell TermWriter::number(std::string_view numeral) {
     return heap_.make_compound("/",
                                {integer(numeral.substr(0, bar)), integer(numeral.substr(bar + 1))});
   }
-  if (numeral.find('.') == numeral.npos) return integer(numeral);
+  if (!numeral.contains('.')) return integer(numeral);
   double value = 0;
   const bool fits =
       std::from_chars(numeral.data(), numeral.data() + numeral.size(), value).ec == std::errc{};
@@ -159,7 +159,7 @@ Cell TermWriter::term(Term root) {
   return recurse<Cell>(
       root, meter_,
       [&](Term term, std::vector<Term>& arguments) {
-        if (!term.is_variable()) append(arguments, theory_.terms.arguments(term));
+        if (!term.is_variable()) arguments.append_range(theory_.terms.arguments(term));
       },
       [&](Term term, std::span<const Cell> arguments) {
         if (term.is_variable()) {
@@ -181,7 +181,7 @@ Cell TermWriter::formula(Formula root) {
   return recurse<Cell>(
       root, meter_,
       [&](Formula formula, std::vector<Formula>& parts) {
-        append(parts, formulas.operands(formula));
+        parts.append_range(formulas.operands(formula));
       },
       [&](Formula formula, std::span<const Cell> parts) {
         const Connective connective = formulas.connective(formula);

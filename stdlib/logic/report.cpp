@@ -1,13 +1,12 @@
 #include "stdlib/logic/report.hpp"
 
-#include <fmt/core.h>
-
 #include <unordered_set>
 
 #include "engine/prover/core/writing_time.hpp"
 #include "engine/prover/formula/traversal.hpp"
 #include "engine/prover/formula/variables.hpp"
 #include "engine/prover/inquiry/explain.hpp"
+#include "engine/term/formatted.hpp"
 #include "parser/textbook/writer.hpp"
 #include "parser/tptp/writer.hpp"
 #include "stdlib/render/derivation.hpp"
@@ -31,7 +30,7 @@ std::string joined(const std::vector<std::string>& texts, std::string_view separ
 }
 
 std::string status_line(const std::string& name, ProofStatus status) {
-  return fmt::format("% SZS status {} for {}\n", szs_name(status), name);
+  return formatted("% SZS status {} for {}\n", szs_name(status), name);
 }
 
 std::string rendered(const Derivation& derivation, ProofFormat format) {
@@ -125,8 +124,8 @@ class Reporter {
   }
 
   [[nodiscard]] std::string block(std::string_view kind, const std::string& body) const {
-    return fmt::format("% SZS output start {0} for {1}\n{2}% SZS output end {0} for {1}\n", kind,
-                       name_, body);
+    return formatted("% SZS output start {0} for {1}\n{2}% SZS output end {0} for {1}\n", kind,
+                     name_, body);
   }
 
   std::string tstp() {
@@ -139,7 +138,7 @@ class Reporter {
         return answer.size() == 1 ? tuple(answer[0]) : "(" + joined(answer, "|", tuple) + ")";
       });
       out +=
-          fmt::format("% SZS answers Tuple [{}{}] for {}\n", list, all_answers_ ? "" : "|_", name_);
+          formatted("% SZS answers Tuple [{}{}] for {}\n", list, all_answers_ ? "" : "|_", name_);
     }
     for_each_proof([&](const Refutation& refutation) {
       out += block("CNFRefutation",
@@ -210,8 +209,8 @@ class Reporter {
     if (status_ != ProofStatus::theorem || inquiry_.witnesses.empty()) return "";
     if (all_answers_) return "There are no other answers.";
     if (!exhaustion_) return "";
-    return fmt::format("There may be other answers: the prover {}.",
-                       cause_of(status_of(*exhaustion_)));
+    return formatted("There may be other answers: the prover {}.",
+                     cause_of(status_of(*exhaustion_)));
   }
 
   [[nodiscard]] bool has_skolem_value() const {
@@ -245,8 +244,8 @@ class Reporter {
         return "The formulas are consistent: " +
                (inquiry_.model ? "in this model they are all true." : saturated);
       default:
-        return fmt::format("Undecided: the prover {} before it found a proof or a model.",
-                           cause_of(status_));
+        return formatted("Undecided: the prover {} before it found a proof or a model.",
+                         cause_of(status_));
     }
   }
 
@@ -315,7 +314,7 @@ ProveResult report(const std::string& name, Theory& theory, const Clausifier& cl
 bool write_steps(std::string& out, const TextbookSteps& steps, const Notation& notation) {
   std::size_t step = 0;
   const auto write = [&](const auto& formulas) {
-    out += fmt::format("({}) {}\n", step + 1, textbook_step_titles[step]);
+    out += formatted("({}) {}\n", step + 1, textbook_step_titles[step]);
     ++step;
     for (const auto& formula : formulas) out += "    " + notation.text(formula) + "\n";
     if (formulas.empty()) out += "    no clauses: the formula is always true\n";

@@ -99,7 +99,7 @@ class Walk {
   }
 
   [[nodiscard]] bool is_among(Atom name, std::initializer_list<std::string_view> names) const {
-    return std::ranges::count(names, m_.text(name)) > 0;
+    return std::ranges::contains(names, m_.text(name));
   }
 
   Machine& m_;

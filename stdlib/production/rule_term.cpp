@@ -1,8 +1,7 @@
 #include "stdlib/production/rule_term.hpp"
 
-#include <fmt/core.h>
-
 #include "engine/forward/production/rule.hpp"
+#include "engine/term/formatted.hpp"
 #include "engine/term/named.hpp"
 #include "engine/term/unfolding.hpp"
 #include "stdlib/io/term_io.hpp"
@@ -33,7 +32,7 @@ RuleTerm::RuleTerm(Machine& machine, Cell term)
   conditions = conjuncts_of(term.argument(1).argument(0));
   if (conditions.size() > most_conditions) {
     fault(m.make_compound("representation_error", {m.make_atom("rule_size")}),
-          fmt::format("it has more than {} conditions", most_conditions));
+          formatted("it has more than {} conditions", most_conditions));
   }
   actions = conjuncts_of(term.argument(1).argument(1));
   for (const std::vector<Cell>* const goals : {&conditions, &actions}) {
@@ -63,13 +62,13 @@ std::vector<Cell> RuleTerm::conjuncts_of(Cell goal) {
 }
 
 void RuleTerm::fault(Cell formal, std::string_view message) const {
-  throw Ball(m, throw_error(m, formal, fmt::format("in the rule {}: {}", name, message)));
+  throw Ball(m, throw_error(m, formal, formatted("in the rule {}: {}", name, message)));
 }
 
 void RuleTerm::check_depth(std::size_t depth) const {
   if (depth <= deepest_pattern) return;
   fault(m.make_compound("representation_error", {m.make_atom("rule_depth")}),
-        fmt::format("a term with variables nests more than {} deep", deepest_pattern));
+        formatted("a term with variables nests more than {} deep", deepest_pattern));
 }
 
 Predicate& RuleTerm::target_of(Cell& fact) const {
@@ -81,8 +80,8 @@ Predicate& RuleTerm::target_of(Cell& fact) const {
     const Cell indicator = m.database().make_indicator(*predicate);
     fault(m.make_compound("permission_error",
                           {m.make_atom("modify"), m.make_atom("static_procedure"), indicator}),
-          fmt::format("working memory holds dynamic facts; declare :- dynamic {}.",
-                      io::term_to_text(m, indicator)));
+          formatted("working memory holds dynamic facts; declare :- dynamic {}.",
+                    io::term_to_text(m, indicator)));
   }
   predicate->dynamic = predicate->defined = true;
   m.database().changed(*predicate);

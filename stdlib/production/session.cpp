@@ -1,10 +1,9 @@
 #include "stdlib/production/session.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/production/ball.hpp"
@@ -150,9 +149,9 @@ const Cell* Session::load(const Call& call, std::span<const Value> slots) {
 Value Session::output_of(const Goal& goal, const Cell* roots, std::size_t root) {
   if (const std::optional<Value> value = mirror_.codec.value_of(roots[root])) return *value;
   throw Ball(m_, throw_error(m_, m_.make_atom("instantiation_error"),
-                             fmt::format("in the rule {}: {} leaves a variable unbound that the "
-                                         "rest of the rule uses",
-                                         goal.rule, io::term_to_text(m_, roots[0]))));
+                             formatted("in the rule {}: {} leaves a variable unbound that the "
+                                       "rest of the rule uses",
+                                       goal.rule, io::term_to_text(m_, roots[0]))));
 }
 
 std::size_t Session::solve(const Call& call, std::span<const Value> slots,
@@ -171,7 +170,7 @@ std::size_t Session::solve(const Call& call, std::span<const Value> slots,
     for (std::size_t output = 0; output < call.outputs.size(); ++output) {
       answer.push_back(output_of(goal, roots, 1 + call.inputs.size() + output));
     }
-    if (distinct.insert(answer).second) answers.insert(answers.end(), answer.begin(), answer.end());
+    if (distinct.insert(answer).second) answers.append_range(answer);
     if (!query.may_have_more()) return distinct.size();
     constexpr std::size_t bytes_per_answer = 128;
     poll(distinct.size() * bytes_per_answer);
@@ -192,8 +191,8 @@ void Session::perform(const Call& call, std::span<Value> slots) {
   if (outcome.was_raised()) throw Ball(m_, raised);
   if (!outcome.succeeded()) {
     throw Ball(m_, throw_error(m_, m_.make_compound("action_failed", {m_.make_atom(goal.rule)}),
-                               fmt::format("the actions of the rule {} failed at {}", goal.rule,
-                                           io::term_to_text(m_, roots[0]))));
+                               formatted("the actions of the rule {} failed at {}", goal.rule,
+                                         io::term_to_text(m_, roots[0]))));
   }
   for (std::size_t root = 1 + call.inputs.size(); const Slot slot : call.outputs) {
     slots[slot] = output_of(goal, roots, root++);
@@ -211,7 +210,7 @@ void Session::poll(std::size_t bytes) {
 void Session::trace(std::uint64_t cycle) {
   const std::vector<Instantiation> conflict_set = system_.conflict_set(most_traced + 1);
   if (conflict_set.empty()) return;
-  std::string text = fmt::format("cycle {}\n", cycle);
+  std::string text = formatted("cycle {}\n", cycle);
   for (std::size_t rank = 0; const auto& [rule, match] : conflict_set) {
     if (rank == most_traced) {
       text += "        ...\n";

@@ -264,7 +264,7 @@ class Translator {
       actions = {Action{.kind = Action::Kind::perform, .test = std::move(*test)}};
     }
     if (actions.empty() ||
-        std::ranges::count(actions, false, &std::optional<Action>::has_value) > 0) {
+        std::ranges::contains(actions, false, &std::optional<Action>::has_value)) {
       return false;
     }
     for (std::optional<Action>& action : actions) rule_.actions.push_back(std::move(*action));

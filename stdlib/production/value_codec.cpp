@@ -80,7 +80,7 @@ Cell ValueCodec::term_of(Value value) {
     if (is_new) {
       const std::span<const Value> parts = structures_.parts_of(next);
       entry->second = heap_.make_unfilled(Functor(atomic_term(parts[0]).atom(), parts.size() - 1));
-      for (std::size_t part = 1; Cell & argument : entry->second.arguments()) {
+      for (std::size_t part = 1; Cell& argument : entry->second.arguments()) {
         holes.emplace_back(parts[part++], &argument);
       }
     }
@@ -92,7 +92,7 @@ Cell ValueCodec::term_of(Value value) {
 Cell ValueCodec::term_of(Atom name, std::span<const Value> arguments) {
   if (arguments.empty()) return name;
   const Cell term = heap_.make_unfilled(Functor(name, arguments.size()));
-  for (std::size_t index = 0; Cell & argument : term.arguments())
+  for (std::size_t index = 0; Cell& argument : term.arguments())
     argument = term_of(arguments[index++]);
   return term;
 }

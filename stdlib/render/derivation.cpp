@@ -1,11 +1,10 @@
 #include "stdlib/render/derivation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "parser/source/utf8.hpp"
 #include "stdlib/render/diagram.hpp"
 #include "stdlib/render/json.hpp"
@@ -22,7 +21,7 @@ std::string number_of(StepId id) { return std::to_string(index_of(id) + 1); }
 std::string bindings_text(const Step& step) {
   std::string out;
   for (const Binding& binding : step.bindings) {
-    out += fmt::format("{}{} = {}", out.empty() ? "" : ", ", binding.variable, binding.value);
+    out += formatted("{}{} = {}", out.empty() ? "" : ", ", binding.variable, binding.value);
   }
   return out;
 }
@@ -44,7 +43,7 @@ std::string numbered_lines(const Derivation& derivation) {
   const std::size_t digits = std::to_string(derivation.steps().size()).size();
   std::string out;
   for (std::size_t number = 0; const Step& step : derivation.steps()) {
-    out += fmt::format("{:{}}. {}", ++number, digits, step.conclusion);
+    out += formatted("{:{}}. {}", ++number, digits, step.conclusion);
     out.append(width - std::min(width, utf8::width(step.conclusion)) + 3, ' ');
     out += rule_text(step);
     for (const char* separator = " "; const StepId premise : step.premises) {
@@ -84,16 +83,16 @@ class TreeWriter {
       return;
     }
     if (depth > 0 && number != 0) {
-      out_ += fmt::format("   see [{}]\n", number);
+      out_ += formatted("   see [{}]\n", number);
       return;
     }
     if (depth == deepest_indent) {
-      out_ += fmt::format("   see [{}] below\n", number = ++last_number_);
+      out_ += formatted("   see [{}] below\n", number = ++last_number_);
       tops_.push_back(id);
       return;
     }
     if (number == 0 && uses_[index_of(id)] > 1) number = ++last_number_;
-    out_ += number == 0 ? "\n" : fmt::format("   [{}]\n", number);
+    out_ += number == 0 ? "\n" : formatted("   [{}]\n", number);
 
     const std::string beside = margin + (step.premises.empty() ? "  " : "│ ");
     if (!step.rule.empty()) {
@@ -123,17 +122,16 @@ std::string json_of(const Derivation& derivation) {
   };
   std::size_t number = 0;
   const auto step_json = [&](const Step& step) {
-    return fmt::format(R"({{"id":{},"conclusion":{},"role":"{}","rule":{},"source":{},)"
-                       R"("premises":[{}],"bindings":{{{}}}}})",
-                       ++number, json_string(step.conclusion), name_of(step.role),
-                       json_string(step.rule), json_string(step.source),
-                       json_items(step.premises, number_of),
-                       json_items(step.bindings, binding_json));
+    return formatted(R"({{"id":{},"conclusion":{},"role":"{}","rule":{},"source":{},)"
+                     R"("premises":[{}],"bindings":{{{}}}}})",
+                     ++number, json_string(step.conclusion), name_of(step.role),
+                     json_string(step.rule), json_string(step.source),
+                     json_items(step.premises, number_of), json_items(step.bindings, binding_json));
   };
-  return fmt::format("{{{},\"steps\":[{}],\"conclusions\":[{}]}}\n",
-                     json_heading(derivation.title, derivation.remarks),
-                     json_items(derivation.steps(), step_json),
-                     json_items(derivation.conclusions(), number_of));
+  return formatted("{{{},\"steps\":[{}],\"conclusions\":[{}]}}\n",
+                   json_heading(derivation.title, derivation.remarks),
+                   json_items(derivation.steps(), step_json),
+                   json_items(derivation.conclusions(), number_of));
 }
 
 Tone tone_of(StepRole role, bool is_conclusion) {
@@ -155,7 +153,7 @@ Diagram diagram_of(const Derivation& derivation, Reading reading) {
   for (const Step& step : derivation.steps()) {
     const std::size_t index = diagram.vertices.size();
     Vertex vertex{step.conclusion, rule_text(step) + source_text(step)};
-    if (reading == Reading::premises_first) vertex.label.insert(0, fmt::format("{}. ", index + 1));
+    if (reading == Reading::premises_first) vertex.label.insert(0, formatted("{}. ", index + 1));
     if (!step.bindings.empty()) vertex.note += "\n{" + bindings_text(step) + "}";
     vertex.tone = tone_of(step.role, uses[index] == 0);
     diagram.vertices.push_back(std::move(vertex));

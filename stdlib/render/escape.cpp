@@ -1,6 +1,6 @@
 #include "stdlib/render/escape.hpp"
 
-#include <fmt/core.h>
+#include "engine/term/formatted.hpp"
 
 namespace entail::render {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7f; }
 
 // XML cannot hold most control characters, so they are shown as Prolog writes them.
-std::string visible_control(char c) { return fmt::format("\\x{:x}\\", static_cast<int>(c)); }
+std::string visible_control(char c) { return formatted("\\x{:x}\\", static_cast<int>(c)); }
 
 }  // namespace
 
@@ -26,7 +26,7 @@ std::string json_string(std::string_view text) {
       case '\t': out += "\\t"; break;
       default:
         if (is_control(c) || opens_markup) {
-          out += fmt::format("\\u{:04x}", static_cast<int>(c));
+          out += formatted("\\u{:04x}", static_cast<int>(c));
         } else {
           out += c;
         }

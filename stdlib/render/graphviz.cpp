@@ -1,6 +1,5 @@
 #include "stdlib/render/graphviz.hpp"
 
-#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 #include <thread>
 
 #include "engine/term/budget.hpp"
+#include "engine/term/formatted.hpp"
 #include "parser/source/utf8.hpp"
 #include "stdlib/render/escape.hpp"
 #include "stdlib/render/format.hpp"
@@ -75,7 +75,7 @@ std::vector<bool> nearest_to_roots(const Diagram& diagram, std::size_t most) {
     if (shown[vertex]) continue;
     shown[vertex] = true;
     --most;
-    queue.insert(queue.end(), below[vertex].begin(), below[vertex].end());
+    queue.append_range(below[vertex]);
   }
   return shown;
 }
@@ -89,7 +89,7 @@ std::string caption_of(const Diagram& diagram, const View& view) {
     for (const Remark& remark : diagram.remarks) add(wrapped(remark.name + ": " + remark.value));
   }
   if (diagram.vertices.size() > view.most_vertices) {
-    add(fmt::format("{} of {} nodes are drawn", view.most_vertices, diagram.vertices.size()));
+    add(formatted("{} of {} nodes are drawn", view.most_vertices, diagram.vertices.size()));
   }
   return caption;
 }
@@ -97,7 +97,7 @@ std::string caption_of(const Diagram& diagram, const View& view) {
 std::string vertex_line(const Vertex& vertex, std::size_t index) {
   const Palette& palette = palette_of(vertex.tone);
   if (vertex.shape == Shape::junction) {
-    return fmt::format(
+    return formatted(
         "  v{0} [id=v{0}, shape=point, width=0.1, color=\"{1}\", fillcolor=\"{1}\"];\n", index,
         palette.line);
   }
@@ -106,8 +106,8 @@ std::string vertex_line(const Vertex& vertex, std::size_t index) {
   std::string extras = vertex.shape == Shape::oval ? ", shape=ellipse" : "";
   if (vertex.tone == Tone::solution) extras += ", penwidth=2";
   if (vertex.tone == Tone::pruned) extras += ", style=\"filled,dashed\", fontcolor=\"#7d858d\"";
-  return fmt::format("  v{0} [id=v{0}, label={1}, fillcolor=\"{2}\", color=\"{3}\"{4}];\n", index,
-                     dot_string(label), palette.fill, palette.line, extras);
+  return formatted("  v{0} [id=v{0}, label={1}, fillcolor=\"{2}\", color=\"{3}\"{4}];\n", index,
+                   dot_string(label), palette.fill, palette.line, extras);
 }
 
 std::string arc_line(const Diagram& diagram, std::size_t index) {
@@ -118,8 +118,8 @@ std::string arc_line(const Diagram& diagram, std::size_t index) {
   if (arc.tone == Tone::solution) extras += ", penwidth=2.5";
   if (arc.tone == Tone::pruned) extras += ", style=dashed";
   if (diagram.vertices[index_of(arc.to)].shape == Shape::junction) extras += ", arrowhead=none";
-  return fmt::format("  v{} -> v{} [id=a{}, color=\"{}\"{}];\n", index_of(arc.from),
-                     index_of(arc.to), index, palette_of(arc.tone).line, extras);
+  return formatted("  v{} -> v{} [id=a{}, color=\"{}\"{}];\n", index_of(arc.from), index_of(arc.to),
+                   index, palette_of(arc.tone).line, extras);
 }
 
 // A nameless file, which unlike a pipe needs no reader while it is written.
@@ -202,7 +202,7 @@ std::string to_dot(const Diagram& diagram, const View& view) {
     out += "  graph [splines=line, nslimit=1, mclimit=0.1];\n";
   }
   if (const std::string caption = caption_of(diagram, view); !caption.empty()) {
-    out += fmt::format("  label={};\n", dot_string(caption));
+    out += formatted("  label={};\n", dot_string(caption));
   }
   const std::vector<bool> shown = nearest_to_roots(diagram, view.most_vertices);
   for (std::size_t index = 0; index < shown.size(); ++index) {
@@ -225,13 +225,13 @@ std::string to_svg(std::string_view dot) {
       kill(child, SIGKILL);
       waitpid(child, &status, 0);
       throw LayoutError(
-          fmt::format("Graphviz did not lay out the picture in {} seconds; ask for DOT instead",
-                      patience_seconds));
+          formatted("Graphviz did not lay out the picture in {} seconds; ask for DOT instead",
+                    patience_seconds));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
   }
   std::string svg = streams[1].text();
-  if (status != 0 || svg.find("<svg") == std::string::npos) {
+  if (status != 0 || !svg.contains("<svg")) {
     throw LayoutError("Graphviz failed: " + streams[2].text().substr(0, 500));
   }
   return svg;

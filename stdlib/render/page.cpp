@@ -1,7 +1,6 @@
 #include "stdlib/render/page.hpp"
 
-#include <fmt/core.h>
-
+#include "engine/term/formatted.hpp"
 #include "stdlib/render/escape.hpp"
 #include "stdlib/render/format.hpp"
 #include "stdlib/render/json.hpp"
@@ -74,32 +73,30 @@ std::string id_json(VertexId id) {
 }
 
 std::string vertex_json(const Vertex& vertex) {
-  return fmt::format(R"({{"label":{},"note":{},"tone":"{}"{}}})", json_string(vertex.label),
-                     json_string(vertex.note), name_of(vertex.tone),
-                     vertex.shape == Shape::junction ? R"(,"junction":true)" : "");
+  return formatted(R"({{"label":{},"note":{},"tone":"{}"{}}})", json_string(vertex.label),
+                   json_string(vertex.note), name_of(vertex.tone),
+                   vertex.shape == Shape::junction ? R"(,"junction":true)" : "");
 }
 
 std::string arc_json(const Arc& arc) {
-  return fmt::format(R"({{"from":{},"to":{},"label":{},"tone":"{}","ranks":{}}})",
-                     id_json(arc.from), id_json(arc.to), json_string(arc.label), name_of(arc.tone),
-                     arc.ranks);
+  return formatted(R"({{"from":{},"to":{},"label":{},"tone":"{}","ranks":{}}})", id_json(arc.from),
+                   id_json(arc.to), json_string(arc.label), name_of(arc.tone), arc.ranks);
 }
 
 std::string cell_json(const TableCell& cell) {
   const std::string items = json_items(cell.items, json_string);
-  return cell.is_list ? fmt::format(R"({{"items":[{}],"omitted":{}}})", items, cell.omitted)
-                      : items;
+  return cell.is_list ? formatted(R"({{"items":[{}],"omitted":{}}})", items, cell.omitted) : items;
 }
 
 std::string change_json(const TraceFrame::Change& change) {
-  return fmt::format(R"({{"vertex":{},"tone":"{}","note":{}}})", id_json(change.vertex),
-                     name_of(change.tone), json_string(change.note));
+  return formatted(R"({{"vertex":{},"tone":"{}","note":{}}})", id_json(change.vertex),
+                   name_of(change.tone), json_string(change.note));
 }
 
 std::string frame_json(const TraceFrame& frame) {
-  return fmt::format(R"({{"row":[{}],"focus":{},"vertices":{},"arcs":{},"changes":[{}]}})",
-                     json_items(frame.row, cell_json), id_json(frame.focus), frame.vertices,
-                     frame.arcs, json_items(frame.changes, change_json));
+  return formatted(R"({{"row":[{}],"focus":{},"vertices":{},"arcs":{},"changes":[{}]}})",
+                   json_items(frame.row, cell_json), id_json(frame.focus), frame.vertices,
+                   frame.arcs, json_items(frame.changes, change_json));
 }
 
 std::string picture_of(const Diagram& diagram, const View& view) {
@@ -108,14 +105,14 @@ std::string picture_of(const Diagram& diagram, const View& view) {
     const std::string svg = to_svg(to_dot(diagram, view));
     return svg.substr(svg.find("<svg"));
   } catch (const LayoutError& error) {
-    return fmt::format("<p>No picture: {}.</p>", html_text(error.diagnostic().message));
+    return formatted("<p>No picture: {}.</p>", html_text(error.diagnostic().message));
   }
 }
 
 }  // namespace
 
 std::string to_json(const Diagram& diagram) {
-  return fmt::format(
+  return formatted(
       R"({{{},"roots":[{}],"vertices":[{}],"arcs":[{}],"columns":[{}],"frames":[{}]}})"
       "\n",
       json_heading(diagram.title, diagram.remarks), json_items(roots_of(diagram), id_json),
@@ -127,11 +124,11 @@ std::string to_page(const Diagram& diagram, View view) {
   view.captioned = false;
   std::string remarks;
   for (const Remark& remark : diagram.remarks) {
-    remarks += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", html_text(remark.name),
-                           html_text(remark.value));
+    remarks += formatted("<div><dt>{}</dt><dd>{}</dd></div>", html_text(remark.name),
+                         html_text(remark.value));
   }
-  return fmt::format(skeleton, html_text(diagram.title.empty() ? "entail" : diagram.title), style,
-                     remarks, picture_of(diagram, view), to_json(diagram), script);
+  return formatted(skeleton, html_text(diagram.title.empty() ? "entail" : diagram.title), style,
+                   remarks, picture_of(diagram, view), to_json(diagram), script);
 }
 
 }  // namespace entail::render

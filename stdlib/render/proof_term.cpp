@@ -1,12 +1,11 @@
 #include "stdlib/render/proof_term.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <string>
 #include <vector>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "engine/term/named.hpp"
 #include "stdlib/io/term_io.hpp"
@@ -104,8 +103,8 @@ class ProofReader {
       expected(m_, "proof_reason", term.argument(1));
       return false;
     }
-    std::string key = fmt::format("{}\n{}\n{}\n{}\n", step.conclusion, name_of(step.role),
-                                  step.rule, step.source);
+    std::string key =
+        formatted("{}\n{}\n{}\n{}\n", step.conclusion, name_of(step.role), step.rule, step.source);
     for (const StepId premise : step.premises) key += std::to_string(index_of(premise)) + ' ';
     const auto [entry, is_new] = alike_.try_emplace(std::move(key));
     if (is_new) entry->second = derivation_.add(std::move(step));

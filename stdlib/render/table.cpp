@@ -1,11 +1,10 @@
 #include "stdlib/render/table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 #include <vector>
 
+#include "engine/term/formatted.hpp"
 #include "parser/source/utf8.hpp"
 
 namespace entail::render {
@@ -19,7 +18,7 @@ constexpr std::size_t gap = 2;
 std::vector<std::string> pieces_of(const TableCell& cell) {
   std::vector<std::string> pieces = cell.items;
   if (!cell.is_list) return pieces;
-  if (cell.omitted > 0) pieces.push_back(fmt::format("... {} more", cell.omitted));
+  if (cell.omitted > 0) pieces.push_back(formatted("... {} more", cell.omitted));
   if (pieces.empty()) return {"[]"};
   for (std::string& piece : pieces) piece += &piece == &pieces.back() ? ']' : ',';
   pieces.front().insert(0, 1, '[');
@@ -50,9 +49,9 @@ std::string as_paragraphs(const TraceTable& table) {
   for (const std::string& name : table.columns) margin = std::max(margin, name.size() + 2 * gap);
   std::string out;
   for (const TableRow& row : table.rows) {
-    out += fmt::format("{} {}\n", table.columns[0], text_of(row[0]));
+    out += formatted("{} {}\n", table.columns[0], text_of(row[0]));
     for (std::size_t column = 1; column < row.size(); ++column) {
-      out += fmt::format("  {:{}}", table.columns[column], margin - gap);
+      out += formatted("  {:{}}", table.columns[column], margin - gap);
       std::size_t used = 0;
       for (const std::string& piece : pieces_of(row[column])) {
         if (used > 0 && margin + used + utf8::width(piece) > widest_paragraph) {

@@ -1,12 +1,11 @@
 #include "stdlib/search/session.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
+#include "engine/term/formatted.hpp"
 #include "engine/term/list.hpp"
 #include "engine/term/named.hpp"
 #include "engine/term/number.hpp"
@@ -217,7 +216,7 @@ bool Session::append_state(Cell state) {
     type_error(m_, "acyclic_term", state);
   } else {
     throw_error(m_, m_.make_atom("instantiation_error"),
-                fmt::format("the state {} is not ground", text_of(m_, state)));
+                formatted("the state {} is not ground", text_of(m_, state)));
   }
   return false;
 }
@@ -232,7 +231,7 @@ std::optional<double> need_other_measure(Machine& m, Cell term, std::string_view
                                          bool may_be_infinite) {
   if (may_be_infinite && (term == atom::inf || term == atom::infinite)) return infinity;
   const auto fault = [&](Cell formal) {
-    return throw_error(m, formal, fmt::format("{} must be a number that is not negative", what));
+    return throw_error(m, formal, formatted("{} must be a number that is not negative", what));
   };
   if (term.is_variable()) return fault(m.make_atom("instantiation_error"));
   if (!term.is_number()) return fault(m.make_compound("type_error", {m.make_atom("number"), term}));

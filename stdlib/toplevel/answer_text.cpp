@@ -99,7 +99,7 @@ class AnswerWriter {
       const std::size_t number = fresh_names_.size();
       fresh_names_.push_back({'_', static_cast<char>('A' + number % 26)});
       if (number >= 26) fresh_names_.back() += std::to_string(number / 26);
-    } while (std::ranges::count(residue_.variables, fresh_names_.back(), &NamedCell::name) > 0);
+    } while (std::ranges::contains(residue_.variables, fresh_names_.back(), &NamedCell::name));
     return fresh_names_.back();
   }
 

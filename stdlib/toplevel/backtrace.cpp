@@ -1,11 +1,10 @@
 #include "stdlib/toplevel/backtrace.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "engine/backward/raiser.hpp"
+#include "engine/term/formatted.hpp"
 #include "stdlib/io/term_io.hpp"
 #include "stdlib/loader/messages.hpp"
 
@@ -25,7 +24,7 @@ std::string describe_frame(Machine& m, const StackEntry& frame) {
   std::string line = "in " + io::term_to_text(m, m.database().make_indicator(*frame.predicate));
   if (frame.file == 0) return line;
   const std::string_view file = m.text(m.database().file_name(frame.file));
-  return fmt::format("{} at {}:{}", line, file, frame.line);
+  return formatted("{} at {}:{}", line, file, frame.line);
 }
 
 }  // namespace
@@ -54,7 +53,7 @@ Diagnostic describe_uncaught(Machine& machine, Cell ball) {
   std::size_t shown = 0;
   for (auto line = lines.begin(); line != lines.end() && shown < lines_shown; ++shown) {
     const auto other = std::find_if(line, lines.end(), [&](auto& text) { return text != *line; });
-    diagnostic.message += fmt::format("\n    {}{}", *line, other - line > 1 ? ", recursively" : "");
+    diagnostic.message += formatted("\n    {}{}", *line, other - line > 1 ? ", recursively" : "");
     line = other;
   }
   return diagnostic;

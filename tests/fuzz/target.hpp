@@ -49,7 +49,7 @@ auto attempt(const Source& source, Read read)
 template <class Read>
 auto attempt_as_saved_anywhere(const Source& source, Read read) {
   const auto result = attempt(source, read);
-  if (source.text().find('\r') == std::string_view::npos) {
+  if (!source.text().contains('\r')) {
     std::string saved(utf8::byte_order_mark);
     for (const char byte : source.text()) (byte == '\n' ? saved += '\r' : saved) += byte;
     require(attempt(Source(source.name(), saved), read) == result,
@@ -59,8 +59,6 @@ auto attempt_as_saved_anywhere(const Source& source, Read read) {
 }
 
 // The targets open no file, so they skip a text that could name one.
-inline bool may_include(const Source& source) {
-  return source.text().find("include") != std::string_view::npos;
-}
+inline bool may_include(const Source& source) { return source.text().contains("include"); }
 
 }  // namespace entail::fuzz

@@ -1,6 +1,7 @@
 // Effects, guards and liveness.
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/backward/compiler/clause.hpp"
 
@@ -138,16 +139,16 @@ Summary forward(Body& body, Variables seen) {
 
 // Returns what is live before the body.
 Variables backward(Body& body, Variables live) {
-  for (auto goal = body.rbegin(); goal != body.rend(); ++goal) {
-    goal->live_after = live;
-    for (auto part = goal->alternatives.rbegin(); part != goal->alternatives.rend(); ++part) {
-      part->needed_later = live;
-      part->needed_by_then = backward(part->then, goal->live_after);
-      Variables after_condition = part->needed_by_then;
-      if (part->commit != Commit::none && !part->shallow) after_condition.set(part->level);
-      live |= backward(part->condition, after_condition);
+  for (Goal& goal : std::views::reverse(body)) {
+    goal.live_after = live;
+    for (Alternative& part : std::views::reverse(goal.alternatives)) {
+      part.needed_later = live;
+      part.needed_by_then = backward(part.then, goal.live_after);
+      Variables after_condition = part.needed_by_then;
+      if (part.commit != Commit::none && !part.shallow) after_condition.set(part.level);
+      live |= backward(part.condition, after_condition);
     }
-    live |= goal->uses;
+    live |= goal.uses;
   }
   return live;
 }

@@ -10,14 +10,14 @@
 // The meaning stays that of >>/N, which copies the lambda before each call. The stored clause is
 // not changed.
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <ranges>
 
 #include "engine/backward/clause_search.hpp"
 #include "engine/backward/compiler/clause.hpp"
 #include "engine/backward/control.hpp"
 #include "engine/backward/database.hpp"
+#include "engine/term/formatted.hpp"
 #include "engine/term/inspect.hpp"
 #include "engine/term/list.hpp"
 
@@ -27,12 +27,12 @@ namespace {
 bool is_lambda(Cell term) { return deref(term).is(atom::shift_right, 2); }
 
 bool contains(const std::vector<Cell>& variables, Cell variable) {
-  return std::ranges::count(variables, variable) != 0;
+  return std::ranges::contains(variables, variable);
 }
 
 Cell conjunction(Heap& heap, std::span<const Cell> goals, Cell last) {
-  for (auto goal = goals.rbegin(); goal != goals.rend(); ++goal)
-    last = heap.make_compound(atom::comma, {*goal, last});
+  for (const Cell goal : std::views::reverse(goals))
+    last = heap.make_compound(atom::comma, {goal, last});
   return last;
 }
 
@@ -59,7 +59,7 @@ std::optional<Cell> define(Machine& m, Module& module, std::span<const Cell> clo
                            std::span<const Cell> head, Cell body, Origin origin) {
   if (head.size() > max_compiled_arity || !is_plain_body(body)) return std::nullopt;
   const std::uint64_t hash = FlatBuffer().assign(m, m.make_list(head, body)).hash();
-  const Atom name = m.intern(fmt::format("$closure_{:x}", hash));
+  const Atom name = m.intern(formatted("$closure_{:x}", hash));
   Predicate& predicate = m.database().predicate(module, {name, head.size()});
   predicate.library = true;
   const Cell term = make_head(m, predicate.functor, head);
@@ -88,7 +88,7 @@ std::optional<Cell> define_lambda(Machine& m, Module& module, Cell lambda, std::
     return contains(closure, variable) || !contains(elsewhere, variable);
   });
   std::vector<Cell> head = closure;
-  closure.insert(closure.end(), shared.begin(), shared.end());
+  closure.append_range(shared);
 
   std::vector<Cell> goals;
   while (head.size() < closure.size()) head.push_back(m.new_variable());
@@ -127,7 +127,7 @@ class ClosurePass {
       const Cell goal = deref(pending_.back());
       pending_.pop_back();
       if (is_control(goal)) {
-        pending_.insert(pending_.end(), goal.arguments().begin(), goal.arguments().end());
+        pending_.append_range(goal.arguments());
       } else if (goal.is_structure()) {
         look_at(goal);
       }
@@ -140,9 +140,9 @@ class ClosurePass {
       *lambda.place = define_lambda(m, module_, lambda.term, lambda.count, elsewhere, origin)
                           .value_or(lambda.term);
     }
-    for (auto place = goals_.rbegin(); place != goals_.rend(); ++place) {
-      const std::vector<Cell> variables = variables_of(**place);
-      **place = define(m, module_, variables, variables, **place, origin).value_or(**place);
+    for (Cell* const place : std::views::reverse(goals_)) {
+      const std::vector<Cell> variables = variables_of(*place);
+      *place = define(m, module_, variables, variables, *place, origin).value_or(*place);
     }
   }
 

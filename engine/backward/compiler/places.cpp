@@ -149,7 +149,7 @@ Site& Generator::save_registers(const Variables& live, bool with_level) {
   site.origin = clause_.origin;
   site.fence = fence_;
   const auto save = [&](Slot x, bool is_level) {
-    if (x == no_register || std::ranges::count(site.registers, x) != 0) return;
+    if (x == no_register || std::ranges::contains(site.registers, x)) return;
     if (is_level) site.levels.push_back(site.frame_size);
     site.live.push_back(site.frame_size++);
     site.registers.push_back(static_cast<std::uint16_t>(x));

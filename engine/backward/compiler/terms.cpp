@@ -190,7 +190,7 @@ void Generator::match_arguments(Cell pattern, Slot term, bool term_dies, std::si
     const Cell argument = pattern.argument(index);
     const Slot field = load(index, [&] { return temporary(); });
     match(argument, field, true, false, depth + 1);
-    const bool reused = std::ranges::count(state_.registers, field) != 0;
+    const bool reused = std::ranges::contains(state_.registers, field);
     if (!reused) release(field);
   }
 }

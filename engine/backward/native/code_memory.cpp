@@ -12,7 +12,7 @@ namespace entail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-constexpr std::size_t most_bytes = std::size_t{256} << 20;
+constexpr std::size_t most_bytes = 256uz << 20;
 
 }  // namespace
 

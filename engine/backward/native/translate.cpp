@@ -15,7 +15,7 @@ namespace {
 class Workshop : asmjit::ErrorHandler {
  public:
   explicit Workshop(std::size_t instructions) {
-    require_spare_memory((std::size_t{96} << 10) + 1024 * instructions);
+    require_spare_memory((96uz << 10) + 1024 * instructions);
     if (holder_.init(asmjit::Environment::host()) != 0) throw std::bad_alloc();
     holder_.setErrorHandler(this);
     if (holder_.attach(&assembler) != 0) throw std::bad_alloc();

@@ -104,7 +104,7 @@ void Executor::prepare(std::span<Query* const> queries) {
     for (Relation* relation : query->plan_->sets) relation->complete_set(database_.workers);
     for (const auto& needed : query->plan_->indexes) {
       const std::size_t missing = needed.first->end() - needed.second->covered;
-      if (missing == 0 || std::ranges::count(behind_, needed) > 0) continue;
+      if (missing == 0 || std::ranges::contains(behind_, needed)) continue;
       behind_.push_back(needed);
       rows += missing;
     }

@@ -1,8 +1,8 @@
 #include "engine/forward/evaluate/semi_naive.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::forward {
 namespace {
@@ -189,9 +189,9 @@ Effort Evaluation::effort(const Rule& rule) const {
 void Evaluation::stop(Exhaustion reason) const {
   const RelationId largest = progress().largest;
   throw Stopped(reason,
-                fmt::format("while {} was still growing: {} rows after {} rounds, {} MiB in all",
-                            program_.relations[number_of(largest)].name, relation(largest).size(),
-                            round_, database_.memory.held() >> 20));
+                formatted("while {} was still growing: {} rows after {} rounds, {} MiB in all",
+                          program_.relations[number_of(largest)].name, relation(largest).size(),
+                          round_, database_.memory.held() >> 20));
 }
 
 }  // namespace entail::forward

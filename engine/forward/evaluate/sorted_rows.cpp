@@ -1,7 +1,5 @@
 #include "engine/forward/evaluate/sorted_rows.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -9,13 +7,14 @@
 #include <numeric>
 #include <ranges>
 
+#include "engine/term/formatted.hpp"
 #include "entail/error.hpp"
 
 namespace entail::forward {
 namespace {
 
 constexpr std::size_t values_per_part = 32 * 1024;
-constexpr std::size_t max_written_term = std::size_t{256} << 20;
+constexpr std::size_t max_written_term = 256uz << 20;
 constexpr unsigned most_digit_bits = 11;
 constexpr std::size_t padding = 8;  // keeps the counters of two threads off one cache line
 
@@ -130,8 +129,8 @@ void check_written_sizes(const Constants& constants, std::span<const std::vector
       size = constants.text_of(value).size();
     }
     if (kind == Kind::compound && size > max_written_term) {
-      throw Error(fmt::format("a derived term is longer than the limit of {} MiB when written",
-                              max_written_term >> 20));
+      throw Error(formatted("a derived term is longer than the limit of {} MiB when written",
+                            max_written_term >> 20));
     }
     sizes[Constants::number_of(value)] = size;
   }
@@ -222,7 +221,7 @@ class Sorter {
   // Writes the keys of each row to its part.
   void deal() {
     const Digit digit = part_;
-    const std::size_t parts = std::size_t{1} << digit.bit_count;
+    const std::size_t parts = 1uz << digit.bit_count;
     std::vector<std::vector<std::size_t>> counts(shares_,
                                                  std::vector<std::size_t>(parts + padding));
     for_each_share(database_.workers, shares_, relation_, [&](auto share, auto* rows, auto count) {
@@ -256,10 +255,9 @@ class Sorter {
   Value* sort(Value* rows, Value* spare, std::size_t count) const {
     if (count < 2) return rows;
     with_width(width_, [&](auto width) {
-      for (auto next_digit = digits_.rbegin(); next_digit != digits_.rend(); ++next_digit) {
-        const Digit digit = *next_digit;
+      for (const Digit digit : std::views::reverse(digits_)) {
         std::uint32_t places[1 << most_digit_bits];
-        const std::span used(places, std::size_t{1} << digit.bit_count);
+        const std::span used(places, 1uz << digit.bit_count);
         std::ranges::fill(used, 0);
         const Value* const from = rows;
         Value* const to = spare;

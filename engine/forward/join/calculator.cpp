@@ -1,11 +1,11 @@
 #include "engine/forward/join/calculator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <numeric>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::forward {
 namespace {
@@ -33,7 +33,7 @@ long double exact(Datum datum) {
 }
 
 [[noreturn]] void overflow(std::string_view operation) {
-  throw Fault{fmt::format("overflow in {}: the result does not fit in 64 bits", operation)};
+  throw Fault{formatted("overflow in {}: the result does not fit in 64 bits", operation)};
 }
 
 Datum narrow(Wide number, bool is_unsigned, std::string_view operation) {
@@ -46,7 +46,7 @@ Datum narrow(Wide number, bool is_unsigned, std::string_view operation) {
 
 Datum finite(double number, std::string_view operation) {
   if (std::isinf(number)) overflow(operation);
-  if (std::isnan(number)) throw Fault{fmt::format("the result of {} is undefined", operation)};
+  if (std::isnan(number)) throw Fault{formatted("the result of {} is undefined", operation)};
   return {.kind = Kind::real, .real = number};
 }
 
@@ -129,7 +129,7 @@ Datum on_reals(Op op, double a, double b) {
     case Op::round: return truncate(std::round(a), false, name);
     case Op::floor: return truncate(std::floor(a), false, name);
     case Op::ceiling: return truncate(std::ceil(a), false, name);
-    default: throw Fault{fmt::format("{} needs integers", name)};
+    default: throw Fault{formatted("{} needs integers", name)};
   }
 }
 
@@ -150,7 +150,7 @@ Number parse(std::string_view text, Op op) {
   Number number{};
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) {
-    throw Fault{fmt::format("{} cannot convert \"{}\"", name_of(op), text)};
+    throw Fault{formatted("{} cannot convert \"{}\"", name_of(op), text)};
   }
   return number;
 }
@@ -307,7 +307,7 @@ Datum Calculator::apply_to_text(const Expression& expression, Datum left, Datum 
   const std::string_view first = text(left);
   switch (expression.op) {
     case Op::length: return integer(static_cast<std::int64_t>(first.size()));
-    case Op::contains: return integer(text(right).find(first) != std::string_view::npos);
+    case Op::contains: return integer(text(right).contains(first));
     case Op::matches: return integer(patterns_.match(left.value, first, text(right)));
     case Op::concatenate: return decode(constants_.symbol(std::string(first).append(text(right))));
     default:
@@ -321,8 +321,8 @@ Datum Calculator::apply_to_text(const Expression& expression, Datum left, Datum 
 Datum Calculator::convert(Op op, Datum datum) {
   if (op == Op::to_symbol) {
     if (!is_number(datum)) return decode(constants_.symbol(text(datum)));
-    return decode(constants_.symbol(datum.kind == Kind::real ? fmt::format("{:f}", datum.real)
-                                                             : fmt::format("{}", wide(datum))));
+    return decode(constants_.symbol(datum.kind == Kind::real ? formatted("{:f}", datum.real)
+                                                             : formatted("{}", wide(datum))));
   }
   if (op == Op::to_real) {
     return finite(is_number(datum) ? real(datum) : parse<double>(text(datum), op), name_of(op));
@@ -360,8 +360,8 @@ bool Calculator::precedes(Datum left, Datum right) const {
 void Calculator::require_number(Datum datum) const {
   if (is_number(datum)) return;
   if (datum.kind == Kind::big_integer) overflow("arithmetic");
-  throw Fault{fmt::format("arithmetic needs a number, not {}",
-                          datum.kind == Kind::compound ? "a compound term" : text(datum))};
+  throw Fault{formatted("arithmetic needs a number, not {}",
+                        datum.kind == Kind::compound ? "a compound term" : text(datum))};
 }
 
 void Calculator::accumulate(Aggregate function, Datum datum, Total& total) const {

@@ -34,7 +34,7 @@ class Orderer {
   JoinOrder complete(const Goal* start) && {
     if (start && problem_.options.seeded) place(start);
     settle();
-    if (std::ranges::count(waiting_, start) > 0) place(start);
+    if (std::ranges::contains(waiting_, start)) place(start);
     for (settle(); !waiting_.empty(); settle()) place(choose());
     order_.cost += rows_ * probe_cost;
     return std::move(order_);
@@ -174,8 +174,8 @@ class Orderer {
       std::vector<Variable> needed;
       test.operands[is_left].collect(needed);
       if (!std::ranges::all_of(needed, [&](Variable other) { return bound_.has(other); })) continue;
-      (is_left != (test.op == Op::not_precedes) ? band.upper : band.lower) = {
-          &test.operands[is_left], is_strict};
+      Band::Limit& limit = is_left != (test.op == Op::not_precedes) ? band.upper : band.lower;
+      limit = {&test.operands[is_left], is_strict};
     }
   }
 

@@ -1,6 +1,7 @@
 #include "engine/forward/join/plan.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace entail::forward {
@@ -284,18 +285,18 @@ class Planner {
         }
       }
     };
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      for (Lookup& lookup : step->lookups) {
+    for (Step& step : std::views::reverse(steps)) {
+      for (Lookup& lookup : step.lookups) {
         std::erase_if(lookup.outputs, [&](const Output& o) { return !live.contains(o.variable); });
       }
-      for (const Output& output : step->outputs) live.erase(output.variable);
-      for (const Lookup& lookup : step->lookups) {
+      for (const Output& output : step.outputs) live.erase(output.variable);
+      for (const Lookup& lookup : step.lookups) {
         for (const Output& output : lookup.outputs) live.erase(output.variable);
       }
-      step->carried.assign(live.begin(), live.end());
-      need(step->inputs);
-      for (const Lookup& lookup : step->lookups) need(lookup.key);
-      find_carried(step->body);
+      step.carried.assign(live.begin(), live.end());
+      need(step.inputs);
+      for (const Lookup& lookup : step.lookups) need(lookup.key);
+      find_carried(step.body);
     }
   }
 

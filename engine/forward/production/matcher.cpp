@@ -255,7 +255,7 @@ bool Matcher::is_absent(const Seed& seed, const Step& step, const Bindings& bind
   if (plan.trigger == Plan::Trigger::removal && step.condition <= plan.condition) {
     // The match is the seed's if this is the first negation that the removed fact blocked.
     const bool blocked =
-        std::ranges::count(seed.fact->selections, rule.selections[step.condition]) > 0 &&
+        std::ranges::contains(seed.fact->selections, rule.selections[step.condition]) &&
         blocks(rule, step, *seed.fact, bindings);
     if (blocked != (step.condition == plan.condition)) return false;
   }

@@ -161,7 +161,7 @@ class Planner {
     for (const Condition& earlier : std::span(conditions_).first(plan_.condition)) {
       if (earlier.kind == Kind::absent) continue;
       for (const Slot slot : outputs_of(earlier)) {
-        if (std::ranges::count(slots, slot) > 0) bound_[slot] = true;
+        if (std::ranges::contains(slots, slot)) bound_[slot] = true;
       }
     }
   }

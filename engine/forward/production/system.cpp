@@ -48,7 +48,7 @@ void ProductionSystem::start_rule(CompiledRule& rule) {
     if (plan.trigger != Plan::Trigger::addition) continue;
     const RelationId relation = rule.source.conditions[plan.condition].pattern.relation;
     for (const auto [time, fact] : memory_.facts_of(relation)) {
-      if (std::ranges::count(fact->selections, rule.selections[plan.condition]) == 0) continue;
+      if (!std::ranges::contains(fact->selections, rule.selections[plan.condition])) continue;
       new_seeds_.push_back({time, fact, &plan});
     }
   }

@@ -11,7 +11,7 @@ Value Structures::intern(std::span<const Value> parts) {
     if (is_new) break;
     if (std::ranges::equal(parts_of(entry->second), parts)) return entry->second;
   }
-  parts_.insert(parts_.end(), parts.begin(), parts.end());
+  parts_.append_range(parts);
   starts_.push_back(parts_.size());
   return next;
 }

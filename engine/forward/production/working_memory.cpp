@@ -53,7 +53,7 @@ const Index& WorkingMemory::index(RelationId relation, Selection& selection,
   }
   Index& index = *selection.indexes.emplace_back(std::make_unique<Index>(std::move(positions)));
   for (const Stamped entry : facts_of(relation)) {
-    if (std::ranges::count(entry.fact->selections, &selection) > 0) index.insert(entry);
+    if (std::ranges::contains(entry.fact->selections, &selection)) index.insert(entry);
   }
   return index;
 }

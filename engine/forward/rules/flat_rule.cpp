@@ -1,8 +1,8 @@
 #include "engine/forward/rules/flat_rule.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+
+#include "engine/term/formatted.hpp"
 
 namespace entail::forward {
 namespace {
@@ -39,9 +39,9 @@ class Flattener {
     flat_.head = flat_.padded(name_all(flat_.source->head.arguments, flat_.body));
     if (goal_count_ > max_goals) {
       throw RuleError(RuleError::Cause::unsupported, flat_.source->origin,
-                      fmt::format("the rule has more than the limit of {} premises, computed "
-                                  "arguments and compound terms",
-                                  max_goals));
+                      formatted("the rule has more than the limit of {} premises, computed "
+                                "arguments and compound terms",
+                                max_goals));
     }
     return std::move(flat_);
   }

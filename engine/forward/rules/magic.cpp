@@ -194,7 +194,7 @@ std::vector<bool> needing_arguments(const FlatProgram& program) {
   for (const FlatRule& rule : program.rules) {
     if (!unbound_variables(rule).empty()) needy[number_of(rule.relation)] = true;
   }
-  for (bool spread = std::ranges::count(needy, true) > 0; std::exchange(spread, false);) {
+  for (bool spread = std::ranges::contains(needy, true); std::exchange(spread, false);) {
     for (const FlatRule& rule : program.rules) {
       for_each_reader(rule.body, [&](const Goal& goal, bool) {
         if (!needy[number_of(goal.relation)] || needy[number_of(rule.relation)]) return;

@@ -170,7 +170,7 @@ Value Constants::add(Shard& shard, std::uint32_t hash, Kind kind, std::string_vi
 const char* Constants::keep(Shard& shard, std::string_view bytes) {
   const std::size_t size = (bytes.size() + alignof(Value) - 1) / alignof(Value) * alignof(Value);
   if (shard.pages.empty() || shard.page_used + size > shard.pages.back().size()) {
-    const std::size_t usual = std::size_t{512} << std::min<std::size_t>(shard.pages.size(), 11);
+    const std::size_t usual = 512uz << std::min<std::size_t>(shard.pages.size(), 11);
     shard.pages.emplace_back(memory_, std::max(size, usual));
     shard.page_used = 0;
   }

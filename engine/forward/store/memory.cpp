@@ -9,7 +9,7 @@
 namespace entail::forward {
 namespace {
 
-constexpr std::size_t usual_region = std::size_t{64} << 20;
+constexpr std::size_t usual_region = 64uz << 20;
 
 #ifdef ENTAIL_ADDRESS_SANITIZER
 constexpr std::size_t smallest_cut = SIZE_MAX;  // the sanitizer guards only the C heap

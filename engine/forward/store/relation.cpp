@@ -136,7 +136,7 @@ double Relation::sample_run_length(const Columns& key) const {
   std::vector<RowNumber> chosen(samples);
   for (std::uint32_t i = 0; i < samples; ++i) {
     const Value seed{i + 1};
-    chosen[i] = samples == rows ? i : (hash_row(&seed, std::size_t{1}) >> 32) * rows >> 32;
+    chosen[i] = samples == rows ? i : (hash_row(&seed, 1uz) >> 32) * rows >> 32;
   }
   std::ranges::sort(chosen);
   samples = std::unique(chosen.begin(), chosen.end()) - chosen.begin();
@@ -207,7 +207,7 @@ Stamp Relation::stamp_of(RowNumber number) const {
 
 Columns Relation::all_columns() const {
   Columns all(width_);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 

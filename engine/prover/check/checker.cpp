@@ -314,7 +314,7 @@ class Checker {
     const std::set<Literal> names(claimed.begin(), claimed.end());
     for (const LineId id : std::span(line.parents).subspan(1)) {
       const auto [name, meaning] = cited_split(id);
-      if (names.contains(name)) append<Literal>(unfolded, shift(terms_, meaning, offset, meter_));
+      if (names.contains(name)) unfolded.append_range(shift(terms_, meaning, offset, meter_));
       if (names.contains(~name) && is_ground_unit(meaning)) unfolded.push_back(~meaning[0]);
       offset += variable_limit(terms_, meaning);
     }

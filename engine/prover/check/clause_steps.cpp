@@ -8,7 +8,7 @@ namespace entail::prover::check {
 namespace {
 
 Literals operator+(Literals left, const Literals& right) {
-  append<Literal>(left, right);
+  left.append_range(right);
   return left;
 }
 

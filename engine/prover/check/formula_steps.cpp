@@ -17,7 +17,7 @@ Formula canonical_junction(FormulaStore& formulas, Connective connective,
   std::vector<Formula> flat;
   for (const Formula operand : operands) {
     if (formulas.connective(operand) == connective) {
-      append(flat, formulas.operands(operand));
+      flat.append_range(formulas.operands(operand));
     } else if (formulas.connective(operand) != constant) {
       flat.push_back(operand);
     } else if (operand != neutral) {
@@ -38,7 +38,7 @@ Formula rewrite_top(FormulaStore& formulas, Formula formula) {
     negated = !negated;
   const Connective connective = formulas.connective(formula);
   std::vector<Formula> operands;
-  append(operands, formulas.operands(formula));
+  operands.append_range(formulas.operands(formula));
   if (connective == equivalence) {
     const Formula a = operands[0];
     const Formula b = negated ? formulas.negation(operands[1]) : operands[1];
@@ -64,11 +64,11 @@ Formula canonical_form(FormulaStore& formulas, Formula root, Meter& meter) {
     const Connective connective = formulas.connective(formula);
     if (formulas.is_literal(formula) || known.contains(formula)) return;
     std::vector<Formula> pending;
-    for (append(pending, formulas.operands(formula)); !pending.empty();) {
+    for (pending.append_range(formulas.operands(formula)); !pending.empty();) {
       const Formula part = rewrite_top(formulas, pending.back());
       pending.pop_back();
       if (is_junction(connective) && formulas.connective(part) == connective) {
-        append(pending, formulas.operands(part));
+        pending.append_range(formulas.operands(part));
       } else {
         parts.push_back(part);
       }
@@ -101,14 +101,14 @@ Formula move_inward(FormulaStore& formulas, FreeVariables& free, Connective quan
     if (!is_junction(connective)) return;
     const std::vector<Formula> with = split(formula).first;
     if ((quantifier == forall) == (connective == conjunction) || with.size() == 1)
-      append<Formula>(parts, with);
+      parts.append_range(with);
   };
   const auto leave = [&](Formula formula, std::span<const Formula> parts) {
     const Connective connective = formulas.connective(formula);
     if (!free.occurs(variable, formula)) return formula;
     if (!is_junction(connective)) return formulas.quantify(quantifier, variable, formula);
     auto [with, without] = split(formula);
-    append(without, parts);
+    without.append_range(parts);
     if (parts.empty()) {
       without.push_back(
           formulas.quantify(quantifier, variable, canonical_junction(formulas, connective, with)));
@@ -302,13 +302,14 @@ bool implies_clause(const FormulaStore& formulas, Formula parent, Literals claus
   std::ranges::sort(clause);
   const auto enter = [&](Formula formula, std::vector<Formula>& parts) {
     const Connective connective = formulas.connective(formula);
-    if (is_junction(connective) || connective == forall) append(parts, formulas.operands(formula));
+    if (is_junction(connective) || connective == forall)
+      parts.append_range(formulas.operands(formula));
   };
   const auto is_false = [&](Formula formula, std::span<const char> false_parts) -> char {
     if (formulas.is_literal(formula))
       return std::ranges::binary_search(clause, formulas.as_literal(formula));
-    if (formulas.connective(formula) == disjunction) return std::ranges::count(false_parts, 0) == 0;
-    return formula == falsity || std::ranges::count(false_parts, 1) > 0;
+    if (formulas.connective(formula) == disjunction) return !std::ranges::contains(false_parts, 0);
+    return formula == falsity || std::ranges::contains(false_parts, 1);
   };
   return recurse<char>(parent, meter, enter, is_false) != 0;
 }

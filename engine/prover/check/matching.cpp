@@ -22,7 +22,7 @@ class SubsumptionSearch {
  public:
   SubsumptionSearch(TermStore& terms, std::span<const Literal> specific, Meter& meter)
       : terms_(terms), meter_(meter) {
-    for (const Literal literal : specific) append<Literal>(targets_, orientations(terms, literal));
+    for (const Literal literal : specific) targets_.append_range(orientations(terms, literal));
     std::ranges::sort(targets_);
   }
 
@@ -123,7 +123,7 @@ bool Unifier::occurs(Term variable, Term root) const {
     pending.pop_back();
     if (term == variable) return true;
     if (term.is_variable() || terms_.is_ground(term) || !seen.insert(term).second) continue;
-    append(pending, terms_.arguments(term));
+    pending.append_range(terms_.arguments(term));
   }
   return false;
 }
@@ -156,7 +156,7 @@ Term Unifier::apply(Term root) {
       [&](Term& term, std::vector<Term>& arguments) {
         term = follow(term);
         if (term.is_variable() || terms_.is_ground(term) || applied_.contains(term)) return;
-        append(arguments, terms_.arguments(term));
+        arguments.append_range(terms_.arguments(term));
       },
       [&](Term term, std::span<const Term> arguments) {
         if (!arguments.empty()) applied_.emplace(term, terms_.make(terms_.symbol(term), arguments));
@@ -172,7 +172,7 @@ Literals Unifier::apply(Literals literals) {
 Literals replace(TermStore& terms, Literals literals, Assignment replacements, Meter& meter) {
   const auto enter = [&](Term term, std::vector<Term>& arguments) {
     if (!term.is_variable() && !replacements.contains(term))
-      append(arguments, terms.arguments(term));
+      arguments.append_range(terms.arguments(term));
   };
   const auto leave = [&](Term term, std::span<const Term> arguments) {
     const Term rebuilt = arguments.empty() ? term : terms.make(terms.symbol(term), arguments);

@@ -26,13 +26,13 @@ Clauses multiply(std::span<const Clauses> factors, Meter& meter, std::size_t max
     if (literals > max_literals) throw TooManyLiterals{};
     if (factor.size() == 1) {
       meter.tick(added);
-      for (Literals& clause : product) append<Literal>(clause, factor[0]);
+      for (Literals& clause : product) clause.append_range(factor[0]);
       continue;
     }
     meter.tick(literals);
     Clauses next;
     for (const Literals& left : product) {
-      for (const Literals& right : factor) append<Literal>(next.emplace_back(left), right);
+      for (const Literals& right : factor) next.emplace_back(left).append_range(right);
     }
     product = std::move(next);
   }

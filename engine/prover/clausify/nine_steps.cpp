@@ -65,7 +65,7 @@ double TextbookClausifier::size_without_implications(Formula root) const {
   return recurse<double>(
       root, meter_,
       [&](Formula formula, std::vector<Formula>& parts) {
-        append(parts, formulas.operands(formula));
+        parts.append_range(formulas.operands(formula));
       },
       [&](Formula formula, std::span<const double> parts) {
         double size = 1;
@@ -103,7 +103,7 @@ Formula TextbookClausifier::rectify(Formula root) {
   Scopes names;
   std::uint32_t number = 0;
   const auto enter = [&](Formula formula, std::vector<Formula>& parts) {
-    append(parts, formulas.operands(formula));
+    parts.append_range(formulas.operands(formula));
     if (!is_quantifier(formulas.connective(formula))) return;
     const Term variable = formulas.term(formula);
     Term name = variable;

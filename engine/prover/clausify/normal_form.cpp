@@ -32,7 +32,7 @@ Formula fold_constants(FormulaStore& formulas, Formula formula, std::span<const 
     case conjunction:
     case disjunction: {
       const Formula decisive = connective == conjunction ? falsity : truth;
-      if (std::ranges::find(operands, decisive) != operands.end()) return decisive;
+      if (std::ranges::contains(operands, decisive)) return decisive;
       std::vector<Formula> rest(operands.begin(), operands.end());
       std::erase_if(rest, is_constant);
       return formulas.junction(connective, rest);
@@ -157,7 +157,7 @@ class Miniscoper {
       if (!is_junction(connective) || !mentions(formula)) return;
       const std::span<const Formula> operands = formulas_.operands(formula);
       if (connective == spreads_over || std::ranges::count_if(operands, mentions) == 1) {
-        append(parts, operands);
+        parts.append_range(operands);
       }
     };
     const auto leave = [&](Formula formula, std::span<const Formula> parts) {

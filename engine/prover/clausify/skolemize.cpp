@@ -75,7 +75,7 @@ class Skolemizer {
       if (value.is_variable()) {
         arguments.push_back(value);
       } else {
-        append(arguments, theory_.terms.arguments(value));
+        arguments.append_range(theory_.terms.arguments(value));
       }
     }
     meter_.tick(arguments.size());

@@ -23,8 +23,8 @@ namespace entail::prover {
 namespace {
 
 // Rewriting, matching and comparing can nest, each to the full depth. Only touched pages count.
-constexpr std::size_t stack_bytes = std::size_t{32} << 20;
-constexpr std::size_t guard_bytes = std::size_t{64} << 10;
+constexpr std::size_t stack_bytes = 32uz << 20;
+constexpr std::size_t guard_bytes = 64uz << 10;
 
 bool is_sanitized() { return __sanitizer_start_switch_fiber != nullptr; }
 

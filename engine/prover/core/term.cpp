@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t node_words = sizeof(TermNode) / sizeof(std::uint32_t);
 constexpr std::size_t initial_words = 4096;
 constexpr std::size_t initial_slots = 512;
-constexpr std::size_t max_words = std::size_t{1} << 31;
+constexpr std::size_t max_words = 1uz << 31;
 
 std::uint32_t hash_application(SymbolId symbol, std::span<const Term> arguments) {
   constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;

@@ -39,7 +39,7 @@ Formula FormulaStore::make(Connective connective, Term term, std::span<const For
   const Formula formula{static_cast<std::uint32_t>(nodes_.size())};
   nodes_.push_back({connective, parts, term, static_cast<std::uint32_t>(operands_.size()),
                     static_cast<std::uint32_t>(operands.size()), hash});
-  operands_.insert(operands_.end(), operands.begin(), operands.end());
+  operands_.append_range(operands);
   table_[slot] = formula;
   if (2 * nodes_.size() > table_.size()) grow_table();
   return formula;
@@ -94,7 +94,7 @@ Formula FormulaStore::flat_junction(Connective connective, std::span<const Formu
   for (const Formula operand : operands) {
     if (this->connective(operand) == connective) {
       const std::span<const Formula> inner = this->operands(operand);
-      flat.insert(flat.end(), inner.begin(), inner.end());
+      flat.append_range(inner);
     } else {
       flat.push_back(operand);
     }

@@ -21,7 +21,7 @@ std::string canonical_fraction(const std::string& text) {
   mpq_get_str(lowest.data(), 10, value);
   mpq_clear(value);
   lowest.resize(lowest.find('\0'));
-  return lowest.find('/') == std::string::npos ? lowest + "/1" : lowest;
+  return lowest.contains('/') ? lowest : lowest + "/1";
 }
 
 std::string canonical_real(std::string_view text) {
@@ -47,7 +47,7 @@ std::string canonical_number(std::string_view token) {
   const bool negative = token[0] == '-';
   if (negative || token[0] == '+') token.remove_prefix(1);
   std::string number;
-  if (token.find('/') != std::string_view::npos) {
+  if (token.contains('/')) {
     number = canonical_fraction(std::string(token));
   } else if (token.find_first_of(".eE") != std::string_view::npos) {
     number = canonical_real(token);

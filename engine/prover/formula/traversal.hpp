@@ -48,11 +48,6 @@ Result recurse(Task root, Meter& meter, Enter enter, Leave leave) {
 }
 
 template <class Item>
-void append(std::vector<Item>& items, std::span<const Item> more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
-
-template <class Item>
 void append_reversed(std::vector<Item>& items, std::span<const Item> more) {
   items.insert(items.end(), more.rbegin(), more.rend());
 }
@@ -66,7 +61,7 @@ Formula transform(const FormulaStore& formulas, Formula root, Meter& meter, Affe
   return recurse<Formula>(
       root, meter,
       [&](Formula formula, std::vector<Formula>& operands) {
-        if (affected(formula)) append(operands, formulas.operands(formula));
+        if (affected(formula)) operands.append_range(formulas.operands(formula));
       },
       [&](Formula formula, std::span<const Formula> operands) {
         return affected(formula) ? rebuild(formula, operands) : formula;

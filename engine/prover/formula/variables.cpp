@@ -46,7 +46,7 @@ const std::vector<Term>& FreeVariables::of(Formula root) {
     if (is_quantifier(formulas.connective(formula))) {
       parts.push_back(below_quantifiers(formulas, formula, bound));
     } else {
-      append(parts, formulas.operands(formula));
+      parts.append_range(formulas.operands(formula));
     }
   };
   const auto leave = [&](Formula formula, std::span<const Set> parts) -> Set {
@@ -59,7 +59,7 @@ const std::vector<Term>& FreeVariables::of(Formula root) {
         return !theory_.terms.is_ground(term);
       });
     }
-    for (const Set part : parts) append<Term>(free, *part);
+    for (const Set part : parts) free.append_range(*part);
     meter_.tick(free.size() / 4);
     meter_.hold(free.size() * sizeof(Term));
     sort_unique(free);
@@ -100,7 +100,7 @@ Term Scopes::apply(TermStore& terms, Term root, Meter& meter) const {
   return recurse<Term>(
       root, meter,
       [&](Term term, std::vector<Term>& arguments) {
-        if (!term.is_variable() && affected(term)) append(arguments, terms.arguments(term));
+        if (!term.is_variable() && affected(term)) arguments.append_range(terms.arguments(term));
       },
       [&](Term term, std::span<const Term> arguments) {
         if (term.is_variable()) return (*this)[term] ? (*this)[term] : term;

@@ -120,7 +120,7 @@ class Explainer {
       const std::vector<Term> second = variables_of(theory_.terms, parents[1]);
       taken.insert(second.begin(), second.end());
       for (const Term variable : second) {
-        const bool clashes = std::ranges::find(first, variable) != first.end();
+        const bool clashes = std::ranges::contains(first, variable);
         names.bind(Term::variable(variable.variable_number() + replay->offset),
                    clashes ? unused(variable, taken) : variable);
       }

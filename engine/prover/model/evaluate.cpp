@@ -106,7 +106,7 @@ class Evaluator {
     for (std::size_t i = 0; i < subterms_.size(); ++i) {
       if (subterms_[i].is_variable()) continue;
       const TermNode& node = theory_.terms[subterms_[i]];
-      subterms_.insert(subterms_.end(), node.begin(), node.end());
+      subterms_.append_range(node);
     }
     meter_.tick(subterms_.size() / 2);
     // In breadth-first order, the arguments of each term lie together and after it.

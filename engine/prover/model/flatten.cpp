@@ -194,7 +194,7 @@ class Flattener {
       pending.pop_back();
       if (known.contains(term)) continue;
       found.push_back(term);
-      if (!is_leaf(term)) pending.insert(pending.end(), terms_[term].begin(), terms_[term].end());
+      if (!is_leaf(term)) pending.append_range(terms_[term]);
     }
     std::ranges::sort(found, {}, [&](Term term) { return std::pair(terms_.size(term), term); });
     found.erase(std::ranges::unique(found).begin(), found.end());

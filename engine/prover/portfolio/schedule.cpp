@@ -49,7 +49,7 @@ std::vector<Slice> make_schedule(const Problem& problem, std::size_t statement_c
                                  bool readable) {
   std::vector<Slice> slices{{readable ? readable_kiloticks : opening_kiloticks, textbook_strategy}};
   const std::span<const Slice> tuned = tuned_slices(classify(problem, statement_count));
-  slices.insert(slices.end(), tuned.begin(), tuned.end());
+  slices.append_range(tuned);
   slices.push_back({closing_kiloticks, complete_strategy});
 
   const std::size_t clauses = problem.clauses.size();

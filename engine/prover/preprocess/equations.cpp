@@ -127,7 +127,7 @@ void flatten_goal(Workspace& workspace, std::vector<Clause*>& clauses) {
   const auto name = [&](Term term) {
     if (named.size() == max_goal_terms || terms[term].arity == 0) return false;
     const bool fits = terms.is_ground(term) && terms.size(term) + 2 <= max_atom_size;
-    if (fits && std::ranges::find(named, term) == named.end()) named.push_back(term);
+    if (fits && !std::ranges::contains(named, term)) named.push_back(term);
     return true;
   };
   for (const Clause* clause : clauses) {

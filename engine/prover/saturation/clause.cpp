@@ -5,8 +5,8 @@
 namespace entail::prover {
 namespace {
 
-constexpr std::size_t small_block = std::size_t{64} << 10;
-constexpr std::size_t large_block = std::size_t{2} << 20;
+constexpr std::size_t small_block = 64uz << 10;
+constexpr std::size_t large_block = 2uz << 20;
 
 }  // namespace
 

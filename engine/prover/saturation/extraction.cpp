@@ -21,7 +21,7 @@ Refutation Extractor::refutation(std::span<const SplitClause> contradiction) {
       Line split{Rule::split_clause, {}, clause.parts, {step}};
       for (const SplitName name : clause.parts) {
         const StepId definition = derive(splitter_.definition(name));
-        if (std::ranges::count(split.parents, definition) == 0) split.parents.push_back(definition);
+        if (!std::ranges::contains(split.parents, definition)) split.parents.push_back(definition);
       }
       step = add(std::move(split));
     }
@@ -88,7 +88,7 @@ StepId Extractor::replay(StepId step, const Edit& edit) {
 StepId Extractor::add(Line next) {
   if (next.rule != Rule::sat_refutation) {
     for (const StepId parent : next.parents) {
-      next.names.insert(next.names.end(), line(parent).names.begin(), line(parent).names.end());
+      next.names.append_range(line(parent).names);
     }
     std::ranges::sort(next.names);
     next.names.erase(std::unique(next.names.begin(), next.names.end()), next.names.end());

@@ -196,7 +196,7 @@ bool Splitter::follow_solver() {
     current.assigned = false;
     solver_->prefer(sat_literal(~name));
     touched_.push_back(name);
-    unsettled_.insert(unsettled_.end(), current.satisfied.begin(), current.satisfied.end());
+    unsettled_.append_range(current.satisfied);
     current.satisfied.clear();
   }
   return true;
@@ -228,7 +228,7 @@ Splitter::Changes Splitter::collect_changes() {
     workspace_.budget.spend(3 * (current.dependents.size() + current.frozen.size()));
     changes.retracted.insert(changes.retracted.end(), current.dependents.begin(),
                              current.dependents.end());
-    thawed.insert(thawed.end(), current.frozen.begin(), current.frozen.end());
+    thawed.append_range(current.frozen);
     current.dependents.clear();
     current.frozen.clear();
   }

@@ -11,7 +11,7 @@ constexpr std::size_t max_joinability_variables = 5;
 std::vector<std::uint32_t> variables_of(const TermStore& terms, Term term) {
   std::vector<std::uint32_t> variables;
   for_each_variable(terms, term, [&](std::uint32_t variable) {
-    if (std::ranges::find(variables, variable) == variables.end()) variables.push_back(variable);
+    if (!std::ranges::contains(variables, variable)) variables.push_back(variable);
   });
   return variables;
 }

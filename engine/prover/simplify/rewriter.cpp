@@ -136,7 +136,7 @@ void Rewriter::rewrite(Literals& literals, std::vector<Edit>& log) {
   }
   if (abandoned_ || log_.empty()) return;
   literals.swap(rewritten_);
-  log.insert(log.end(), log_.begin(), log_.end());
+  log.append_range(log_);
 }
 
 Term Rewriter::normal_form(Term term) {

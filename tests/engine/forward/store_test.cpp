@@ -16,7 +16,7 @@ TEST_CASE("a relation of any width keeps each row once, through growth and remov
     Relation relation(database.memory, width);
     std::set<Tuple> expected;
     for (int step = 0; step < 6000; ++step) {
-      const Tuple row = dice.tuple(width, std::size_t{1} << (12 / width));
+      const Tuple row = dice.tuple(width, 1uz << (12 / width));
       if (!dice.one_in(4)) {
         REQUIRE(relation.insert(row) == expected.insert(row).second);
         continue;
@@ -79,7 +79,7 @@ TEST_CASE("a large sealed relation answers as a plain set does, whether most pro
       const Row known = relation.row(dice.below(relation.end()));
       const bool hits = i > 100 * batch_size || dice.one_in(10);
       const Tuple row = hits ? Tuple(known.begin(), known.end()) : dice.tuple(width, 1000);
-      probes.insert(probes.end(), row.begin(), row.end());
+      probes.append_range(row);
       expected.push_back(hits || present.contains(row));
     }
     const std::size_t held = database.memory.held();

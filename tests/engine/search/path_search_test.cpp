@@ -40,7 +40,7 @@ void extend(const Graph& graph, std::vector<int> states, const Route& route,
   if (states.back() == graph.goal) return routes.push_back(route);
   for (int arc = 0; arc < std::ssize(graph.arcs); ++arc) {
     const auto [from, to, cost] = graph.arcs[arc];
-    if (from != states.back() || std::ranges::count(states, to) > 0) continue;
+    if (from != states.back() || std::ranges::contains(states, to)) continue;
     Route longer = route;
     longer.push_back(arc);
     states.push_back(to);
@@ -142,7 +142,7 @@ PathSettings settings_for(Strategy strategy) {
 void compare_with_all_routes(const Graph& graph, const PathSettings& settings) {
   using enum Strategy;
   const auto is_among = [&](std::initializer_list<Strategy> strategies) {
-    return std::ranges::count(strategies, settings.strategy) > 0;
+    return std::ranges::contains(strategies, settings.strategy);
   };
   const std::vector<Route> routes = all_routes(graph, graph.starts, settings);
   Driver driver(graph, settings);

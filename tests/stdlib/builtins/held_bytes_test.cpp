@@ -10,7 +10,7 @@ bool holds_too_much(std::string_view text) {
   Machine m;
   install_builtins(m);
   const Cell ball = m.make_atom("too_much");
-  m.set_alarm({.bytes = std::size_t{8} << 20, .ball = StoredTerm(m, ball)});
+  m.set_alarm({.bytes = 8uz << 20, .ball = StoredTerm(m, ball)});
   const Cell goal = m.new_variable();
   const Cell read = m.make_compound("term_to_atom", {goal, m.make_atom(text)});
   const Outcome outcome = m.solve_once(m.database().user(), m.make_compound(",", {read, goal}));

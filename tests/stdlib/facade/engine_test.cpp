@@ -76,7 +76,7 @@ TEST_CASE("each method of reasoning can explain its answers") {
     REQUIRE(answers.next());
     CHECK(answers.text() == "Who = plato");
     CHECK(answers.proof().name() == "proof");
-    CHECK(answers.explanation().find("man(plato)") != std::string::npos);
+    CHECK(answers.explanation().contains("man(plato)"));
     CHECK(!answers.next());
   }
 }

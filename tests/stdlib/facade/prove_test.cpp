@@ -71,7 +71,7 @@ TEST_CASE("endless answers are listed only as far as the limits allow") {
             .at(0);
     CHECK(result.status == ProofStatus::theorem);
     CHECK_FALSE(result.all_answers);
-    CHECK(result.report.find("There may be other answers") != std::string::npos);
+    CHECK(result.report.contains("There may be other answers"));
     return result.report.size();
   };
   // All that can be found would take over a gigabyte.

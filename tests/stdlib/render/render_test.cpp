@@ -18,10 +18,6 @@ Derivation diamond() {
   return proof;
 }
 
-bool contains(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
-
 }  // namespace
 
 TEST_CASE("users' text stays text") {
@@ -76,9 +72,9 @@ TEST_CASE("JSON is flat and carries the remarks") {
 
 TEST_CASE("DOT has every step and every use") {
   const std::string dot = render(diamond(), Format::dot, Reading::premises_first);
-  CHECK(contains(dot, R"(label="2. q(a)\nq(X) :- p(X) (f.pl:2)\n{X = a}")"));
-  CHECK(contains(dot, "v2 -> v1 [id=a1"));
-  CHECK(contains(dot, "v2 -> v1 [id=a2"));
+  CHECK(dot.contains(R"(label="2. q(a)\nq(X) :- p(X) (f.pl:2)\n{X = a}")"));
+  CHECK(dot.contains("v2 -> v1 [id=a1"));
+  CHECK(dot.contains("v2 -> v1 [id=a2"));
 }
 
 TEST_CASE("a very deep proof takes space in proportion") {
@@ -89,7 +85,7 @@ TEST_CASE("a very deep proof takes space in proportion") {
     last = proof.add({.conclusion = "p", .premises = {last, last}});
   const std::string text = render(proof, Format::text, Reading::conclusion_first);
   CHECK(text.size() < 200 * steps);
-  CHECK(contains(text, "given"));
+  CHECK(text.contains("given"));
 }
 
 TEST_CASE("a table is aligned, or set in paragraphs when it is wide") {

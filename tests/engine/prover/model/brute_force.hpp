@@ -67,7 +67,7 @@ inline std::optional<prover::Element> smallest_counter_model(const prover::Theor
     std::vector<prover::Element> ranges;
     for (std::uint32_t i = 1; i < theory.signature.size(); ++i) {
       const prover::Symbol& symbol = theory.signature[prover::SymbolId{i}];
-      const std::size_t rows = size == 1 ? 1 : std::size_t{1} << symbol.arity;
+      const std::size_t rows = size == 1 ? 1 : 1uz << symbol.arity;
       model.tables.push_back({std::vector(symbol.arity, size), std::vector<prover::Element>(rows)});
       ranges.insert(ranges.end(), rows, symbol.is_predicate() ? 2 : size);
     }

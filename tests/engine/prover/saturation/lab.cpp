@@ -16,7 +16,7 @@ struct Writer {
 
   std::string term(Term item) {
     if (item.is_variable()) {
-      if (std::ranges::count(variables, item) == 0) variables.push_back(item);
+      if (!std::ranges::contains(variables, item)) variables.push_back(item);
       return "X" + std::to_string(std::ranges::find(variables, item) - variables.begin());
     }
     const std::optional<SymbolId> symbol = lab.workspace.top_symbol(item).original;
@@ -64,7 +64,7 @@ std::string Parsed::fault_in(const Refutation& refutation) {
 Lab::Lab(const Texts& texts, const std::string& strategy)
     : parsed(texts), workspace(parse_strategy("precedence=late " + strategy).value(), {}) {
   std::vector<std::uint32_t> positions(parsed.theory.clauses.size());
-  std::iota(positions.begin(), positions.end(), 0);
+  std::ranges::iota(positions, 0);
   clauses = workspace.import(parsed.theory, positions);
 }
 
