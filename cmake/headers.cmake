@@ -13,4 +13,9 @@ function(entail_precompile target)
     <boost/unordered/unordered_flat_map.hpp> <boost/unordered/unordered_flat_set.hpp> ${ARGN})
 endfunction()
 
+# A program would otherwise get -fPIE, and could not share headers with a library.
+if(CMAKE_POSITION_INDEPENDENT_CODE)
+  target_compile_options(entail_options INTERFACE -fPIC)
+endif()
+
 entail_precompile(entail_headers)
