@@ -16,14 +16,18 @@ std::byte* map_huge_pages(std::size_t bytes) {
   std::byte* start = static_cast<std::byte*>(mapped) + lead;
   if (lead > 0) munmap(mapped, lead);
   munmap(start + bytes, huge_page - lead);
-#ifdef MADV_HUGEPAGE
-  madvise(start, bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages({start, bytes});
   return start;
 }
 
 void unmap_huge_pages(std::byte* start, std::size_t bytes) {
   munmap(start, round_up_to_huge_pages(bytes));
+}
+
+void prefer_huge_pages(std::span<std::byte> memory) {
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory.data()) % huge_page;
+  if (memory.size() < skipped + huge_page) return;
+  madvise(&memory[skipped], (memory.size() - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace entail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace entail {
 
@@ -15,5 +16,8 @@ constexpr std::size_t round_up_to_huge_pages(std::size_t bytes) {
 // Both round `bytes` up to whole huge pages. Null if the system refuses.
 std::byte* map_huge_pages(std::size_t bytes);
 void unmap_huge_pages(std::byte* start, std::size_t bytes);
+
+// For memory that is about to be filled. Affects only the huge pages that lie wholly inside it.
+void prefer_huge_pages(std::span<std::byte> memory);
 
 }  // namespace entail

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 
+#include "engine/term/huge_pages.hpp"
 #include "parser/source/descriptor.hpp"
 #include "parser/source/lines.hpp"
 #include "parser/source/utf8.hpp"
@@ -40,6 +41,7 @@ std::string read_all(int descriptor, const std::string& name) {
   if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
     require_room(static_cast<std::size_t>(status.st_size));
     text.reserve(static_cast<std::size_t>(status.st_size));
+    prefer_huge_pages(std::as_writable_bytes(std::span(text.data(), text.capacity())));
   }
   std::array<char, 1 << 16> block;
   while (true) {

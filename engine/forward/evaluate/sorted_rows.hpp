@@ -28,9 +28,6 @@ class Ranking {
     return values_[key < below_small_ ? key : key - small_count];
   }
 
-  // Those of the values that are not small integers, with their subterms.
-  [[nodiscard]] std::span<const Value> constants() const { return values_; }
-
  private:
   static constexpr std::uint32_t small_count = 3U << 30;
 
