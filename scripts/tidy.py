@@ -22,7 +22,7 @@ LARGEST_BATCH = 12
 
 # The name that an unindented line declares, unless it is a member of a class.
 DECLARATION = re.compile(
-    r"^(?!namespace|template|TEST_|static_assert|using namespace)"
+    r"^(?!namespace|template|TEST_|static_assert|using namespace|using enum)"
     r"(?:(?:struct|class|enum class|enum|using) (\w+)\b(?!::)|\w[^=({\n]*? [*&]?(\w+)(?: =|[({\[]))",
     re.MULTILINE,
 )

@@ -3,6 +3,8 @@ find_package(doctest REQUIRED)
 add_library(test_main STATIC support/main.cpp support/temporary_folder.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest entail_options)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Under clang, doctest includes <ciso646>, which libstdc++ answers with a #warning.
+target_compile_options(test_main PUBLIC -Wno-cpp)
 
 # Test bodies are long and run once: optimising them costs more than it saves.
 entail_precompile(test_headers <random> <sstream> <doctest/doctest.h>)

@@ -132,15 +132,15 @@ TEST_CASE("the memory limit holds wherever a query puts its data") {
            "between(1, inf, N), format(atom(A), '~d~t~10000|', N), nb_setval(A, 1), fail",
            "all(_)",
            "between(1, inf, N), axiom(N, p(N)), fail",
-           "numlist(1, 999, L), between(1, inf, N), atom_concat(f, N, F), set_prolog_flag(F, L), "
-           "fail",
+           ("numlist(1, 999, L), between(1, inf, N), atom_concat(f, N, F), set_prolog_flag(F, L), "
+            "fail"),
            "repeat, at_halt(true), fail",
            "findall(X, repeat, X)",
            "with_output_to(string(_), (repeat, write(abcdefghijklmnop), fail))",
            "repeat, open_string(a, _), fail",
            "format(atom(_), '~200000000c~200000000c', [0'a, 0'b])",
-           "set_prolog_flag(stack_limit, 1000000000), numlist(1, 1000000, L), length(L, _), L = "
-           "[_|_]",
+           ("set_prolog_flag(stack_limit, 1000000000), numlist(1, 1000000, L), length(L, _), L = "
+            "[_|_]"),
            "format(atom(A), '~100000c', 0'a), length(L, 1000), maplist(=(A), L), throw(L)",
        }) {
     INFO(std::string(goal));
