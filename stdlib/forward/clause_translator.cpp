@@ -20,6 +20,15 @@ namespace {
 using Literals = std::vector<Literal>;
 using VariableSet = std::set<std::uint64_t>;
 
+// The operation for one of Prolog's arithmetic functions.
+std::optional<Op> function_named(std::string_view name, std::size_t arity) {
+  if (arity == 1 && name == "float") return Op::to_real;
+  if (arity == 1 && name == "truncate") return Op::to_integer;
+  const auto op = op_named(name == "**" ? "^" : name == "integer" ? "round" : name, arity);
+  if (op && *op <= Op::ceiling) return op;
+  return std::nullopt;
+}
+
 // Why a clause cannot be translated.
 struct Refusal {
   std::string reason;
@@ -373,13 +382,10 @@ class Translator {
       return term(m_.make_float(name == "e" ? std::numbers::e : std::numbers::pi));
     }
     const std::size_t arity = cell.arguments().size();
-    std::optional<Op> op = op_named(name == "**" ? "^" : name == "integer" ? "round" : name, arity);
-    if (op > Op::ceiling) op.reset();
-    if (arity == 1 && name == "float") op = Op::to_real;
-    if (arity == 1 && name == "truncate") op = Op::to_integer;
+    const std::optional<Op> op = function_named(name, arity);
     if (!op) throw Refusal{"the function " + indicator(cell)};
     Expression applied{.op = *op};
-    const bool takes_anything = op == Op::minimum || op == Op::maximum || op > Op::ceiling;
+    const bool takes_anything = *op == Op::minimum || *op == Op::maximum || *op > Op::ceiling;
     for (std::size_t i = 0; i < arity; ++i) {
       Expression operand = arithmetic(cell.argument(i), depth + 1);
       applied.operands.push_back(takes_anything ? checked(std::move(operand)) : std::move(operand));
