@@ -56,7 +56,7 @@ def flags_of(command: str) -> list[str]:
     flags = words[1 : words.index("-o")]
     if "-include" in flags:
         del flags[flags.index("-include") : flags.index("-include") + 2]
-    return [*flags, "-Wno-unknown-warning-option"]
+    return flags
 
 
 def plan(build: Path, wanted: list[Path]) -> list[Batch]:
